@@ -1,0 +1,1 @@
+export { StatusApiModule } from './status-api.module';

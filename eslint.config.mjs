@@ -1,0 +1,46 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
+const libraries = ['type:domain', 'type:lib'];
+
+const mayImport = {
+  'type:domain': [],
+  'type:client': [],
+  'type:lib': libraries,
+  'type:service': libraries,
+  'type:browser': ['type:client'],
+  'type:cli': [...libraries, 'type:client', 'type:service'],
+  'type:testing': [...libraries, 'type:client'],
+  'type:harness': [...libraries, 'type:client', 'type:testing'],
+};
+
+const services = ['receiver', 'delivery-worker', 'monitor', 'status-api'].map((name) => `@waybill/${name}`);
+
+function boundaries(allow) {
+  const depConstraints = Object.entries(mayImport).map(([sourceTag, onlyDependOnLibsWithTags]) => ({
+    sourceTag,
+    onlyDependOnLibsWithTags,
+  }));
+  return { '@nx/enforce-module-boundaries': ['error', { allow, depConstraints }] };
+}
+
+export default defineConfig(
+  { ignores: ['dist', '.nx', '.waybill', '**/generated'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node }, plugins: { '@nx': nx } },
+  { files: ['**/*.ts', '**/*.tsx'], extends: [typescript.configs.recommended], rules: boundaries([]) },
+  {
+    files: ['**/*.ts', '**/*.tsx'],
+    ignores: tests,
+    extends: [typescript.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  // Nx forbids importing an application, and starting the four services is the command line's job.
+  { files: ['apps/cli/**/*.ts'], rules: boundaries(services) },
+  { files: tests, rules: boundaries(['@waybill/testing']) },
+);

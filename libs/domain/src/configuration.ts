@@ -1,0 +1,47 @@
+/** A team's own HMAC header, sent beside the standard one. */
+export interface ExtraSignature {
+  header: string;
+  algorithm: 'sha1' | 'sha256' | 'sha512';
+  encoding: 'hex' | 'base64';
+  /** What is signed, with `{id}`, `{timestamp}` and `{body}`. */
+  template: string;
+  /** The header's value, with `{signature}`, `{id}` and `{timestamp}`. */
+  format: string;
+  secret: string;
+}
+
+/** PEM text. */
+export interface EndpointTls {
+  ca?: string;
+  cert?: string;
+  key?: string;
+}
+
+/** Everything about an endpoint that is stored encrypted. A URL can itself be a secret. */
+export interface EndpointSecrets {
+  url: string;
+  secret: string;
+  /** Secrets that were rotated out, and sign beside the current one until their overlap ends. */
+  retiredSecrets?: { secret: string; untilMs: number }[];
+  headers?: Record<string, string>;
+  extraSignature?: ExtraSignature;
+  tls?: EndpointTls;
+}
+
+/** Everything about a source that is stored encrypted. */
+export interface SourceSecrets {
+  secrets: string[];
+  options: Record<string, unknown>;
+}
+
+/** What a source's owner expects of it. Alerts use this in place of measured traffic. */
+export interface SourceObjective {
+  maxSilenceSeconds?: number;
+  maxErrorPercent?: number;
+}
+
+export interface EventTypeVersion {
+  version: string;
+  schema?: Record<string, unknown> | boolean;
+  example?: unknown;
+}

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto';
+
+/** A UUIDv7 in its dashed form, as the ledger holds it. */
+export type Uuid = string;
+
+export type IdPrefix = 'evt' | 'msg' | 'att' | 'aud' | 'job' | 'alt' | 'inc' | 'ep' | 'key' | 'tok';
+
+/** What a caller may choose as the id of an account, endpoint or source. */
+export const CHOSEN_ID = /^[A-Za-z0-9_-]{1,64}$/;
+
+const LAST_MS = 2 ** 48 - 1;
+const LAST_COUNT = 0xfff;
+
+let lastMs = -1;
+let lastPrefix = '';
+let count = 0;
+
+/** Ids that one process makes in the same millisecond sort in the order made (RFC 9562, method 1). */
+export function newUuid(nowMs: number): Uuid {
+  if (nowMs === lastMs) {
+    count = Math.min(count + 1, LAST_COUNT);
+  } else {
+    lastMs = nowMs;
+    lastPrefix = timePrefix(nowMs);
+    count = 0;
+  }
+  return `${lastPrefix}-${(0x7000 + count).toString(16)}${randomUUID().slice(18)}`;
+}
+
+/** Sorts before every id of that millisecond and after all earlier ones: a bound for ranges and partitions. */
+export function lowestUuidAt(atMs: number): Uuid {
+  return `${timePrefix(Math.min(Math.max(atMs, 0), LAST_MS))}-0000-0000-000000000000`;
+}
+
+export function timeOfUuid(uuid: Uuid): number {
+  return Number.parseInt(uuid.slice(0, 8) + uuid.slice(9, 13), 16);
+}
+
+export function formatId(prefix: IdPrefix, uuid: Uuid): string {
+  return `${prefix}_${uuid.slice(0, 8)}${uuid.slice(9, 13)}${uuid.slice(14, 18)}${uuid.slice(19, 23)}${uuid.slice(24)}`;
+}
+
+/** Undefined where the text is not an id of that kind. */
+export function parseId(prefix: IdPrefix, id: string): Uuid | undefined {
+  const parts = /^([a-z]+)_([0-9a-f]{8})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{4})([0-9a-f]{12})$/.exec(id);
+  return parts?.[1] === prefix ? parts.slice(2).join('-') : undefined;
+}
+
+function timePrefix(atMs: number): string {
+  const hex = Math.floor(atMs).toString(16).padStart(12, '0');
+  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
+}

@@ -1,0 +1,15 @@
+/** A refusal that a caller can act on. Over HTTP it becomes a problem document, and over AMQP a `reason`. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+
+  constructor(
+    readonly status: number,
+    /** Stable, in snake case: programs switch on it. */
+    readonly code: string,
+    /** Says what to change. Never holds a secret or a payload's values. */
+    readonly detail: string,
+    readonly extra: { headers?: Record<string, string>; fields?: Record<string, unknown> } = {},
+  ) {
+    super(detail);
+  }
+}

@@ -1,0 +1,43 @@
+export const MESSAGE_STATES = [
+  'pending',
+  'processing',
+  'retrying',
+  'held',
+  'delivered',
+  'exhausted',
+  'failed',
+  'cancelled',
+] as const;
+export type MessageState = (typeof MESSAGE_STATES)[number];
+
+export const DEAD_LETTER_STATES = ['exhausted', 'failed'] as const satisfies MessageState[];
+
+export const ENDPOINT_STATES = ['active', 'paused', 'disabled'] as const;
+export type EndpointState = (typeof ENDPOINT_STATES)[number];
+
+export const ERROR_CLASSES = [
+  'dns',
+  'tls',
+  'timeout',
+  'conn_reset',
+  'http_4xx',
+  'http_5xx',
+  'redirect_blocked',
+  'address_blocked',
+  'protocol',
+  'interrupted',
+  'unknown',
+] as const;
+export type ErrorClass = (typeof ERROR_CLASSES)[number];
+
+export const TRIGGERS = ['auto', 'manual_replay', 'backfill'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+export const WAIT_REASONS = ['limit', 'rate', 'breaker', 'order', 'pause', 'backoff'] as const;
+export type WaitReason = (typeof WAIT_REASONS)[number];
+
+export const KEY_ROLES = ['operator', 'application', 'publisher', 'viewer'] as const;
+export type KeyRole = (typeof KEY_ROLES)[number];
+
+export const SERVICE_NAMES = ['receiver', 'delivery-worker', 'monitor', 'status-api'] as const;
+export type ServiceName = (typeof SERVICE_NAMES)[number];

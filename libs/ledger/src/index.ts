@@ -1,0 +1,3 @@
+export * from './database';
+export * from './lanes';
+export * from './receipt';

@@ -1,0 +1,68 @@
+import type { Uuid } from '@waybill/domain';
+
+/** A payload as the ledger holds it. */
+export interface StoredPayload {
+  /** Null when the bytes are in the blob store. Encrypted where `keyId` is set. */
+  body: Buffer | null;
+  keyId: number | null;
+  maskedView: Buffer | null;
+  maskedPaths: string[] | null;
+  blobKey: string | null;
+}
+
+export interface MessageRecord {
+  id: Uuid;
+  endpointId: string;
+  /** Whether the endpoint is `ordered`. */
+  ordered: boolean;
+}
+
+/** One event, ready to store. No text in it may hold a NUL or a lone surrogate. */
+export interface EventRecord {
+  id: Uuid;
+  accountId: string;
+  sourceId: string | null;
+  type: string;
+  version: string | null;
+  idempotencyKey: string | null;
+  orderingKey: string | null;
+  contentType: string | null;
+  headers: Record<string, string> | null;
+  authentication: string;
+  remark: string | null;
+  traceparent: string | null;
+  /** Of the exact bytes, in hex. */
+  payloadSha256: string;
+  payloadBytes: number;
+  payload: StoredPayload;
+  /** Its messages start as `held`, for review. */
+  held: boolean;
+  messages: MessageRecord[];
+}
+
+/** The event that already had a record's idempotency key. */
+export interface EarlierEvent {
+  id: Uuid;
+  /** Null once the event has passed its retention. */
+  type: string | null;
+  payloadSha256: string | null;
+  messages: { id: Uuid; endpointId: string }[];
+}
+
+export interface EventBatch {
+  /** In the order accepted. Two may share an idempotency key: the first is stored. */
+  events: EventRecord[];
+  /** The revision of each account, and of the keys and catalog, from which the records were made. */
+  accountRevisions: ReadonlyMap<string, number>;
+  sharedRevision: number;
+  nowMs: number;
+}
+
+export type BatchResult =
+  | {
+      kind: 'stored';
+      /** By the id of the record, which was not stored. */
+      duplicates: Map<Uuid, EarlierEvent>;
+    }
+  /** Nothing was stored. Reload what is named, and make the records again. */
+  | { kind: 'stale'; accountIds: string[]; shared: boolean };
