@@ -1,0 +1,68 @@
+import { Injectable } from '@nestjs/common';
+import { type Account, Database, type Endpoint, type Source } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { forbidden, notFound } from './params';
+
+/** A Prisma filter on an account id. Empty when every account matches. */
+export interface AccountFilter {
+  in?: string[];
+  notIn?: string[];
+}
+
+/** The one place that decides which accounts a caller may see. What it may not see does not exist for it. */
+@Injectable()
+export class AccountScope {
+  constructor(private readonly db: Database) {}
+
+  /** For lists: the caller's accounts, or the one that its `account` filter names. */
+  async filter(caller: Actor, named?: string): Promise<AccountFilter> {
+    if (named !== undefined && !seesEveryAccount(caller)) return { in: [(await this.account(caller, named)).id] };
+    const hidden = await this.hiddenFrom(caller);
+    const listed = named === undefined ? caller.accounts : [named];
+    if (listed !== null) return { in: listed.filter((id) => !hidden.includes(id)) };
+    return hidden.length > 0 ? { notIn: hidden } : {};
+  }
+
+  /** For one row that was found by its id: gives it back, or throws 404. */
+  async owned<Row extends { accountId: string }>(caller: Actor, noun: string, row?: Row | null): Promise<Row> {
+    if (!row || !admits(await this.filter(caller), row.accountId)) throw notFound(noun);
+    return row;
+  }
+
+  async account(caller: Actor, id: string): Promise<Account> {
+    const account = await this.db.prisma.account.findUnique({ where: { id } });
+    if (!account || !admits(await this.filter(caller), id)) throw notFound('account');
+    return account;
+  }
+
+  async endpoint(caller: Actor, id: string): Promise<Endpoint> {
+    return this.owned(caller, 'endpoint', await this.db.prisma.endpoint.findUnique({ where: { id } }));
+  }
+
+  async source(caller: Actor, id: string): Promise<Source> {
+    return this.owned(caller, 'source', await this.db.prisma.source.findUnique({ where: { id } }));
+  }
+
+  /** A deleted account's log is hidden from everyone while it is being erased. */
+  private async hiddenFrom(caller: Actor): Promise<string[]> {
+    const rows = await this.db.query<{ id: string }>(
+      'select account_id as id from account_erasures union all select id from accounts where internal and $1',
+      [caller.role === 'application'],
+    );
+    return rows.map(({ id }) => id);
+  }
+}
+
+export function admits(filter: AccountFilter, accountId: string): boolean {
+  return (filter.in?.includes(accountId) ?? true) && !filter.notIn?.includes(accountId);
+}
+
+/** Whether the caller may see what belongs to no account, such as the platform's own alerts. */
+export function seesEveryAccount(caller: Actor): boolean {
+  return caller.accounts === null && (caller.role === 'operator' || caller.role === 'viewer');
+}
+
+/** For changes that affect all accounts. */
+export function requireEveryAccount(caller: Actor): void {
+  if (!seesEveryAccount(caller)) throw forbidden('This affects every account. Use a key that is not limited to some.');
+}

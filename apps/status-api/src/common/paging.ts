@@ -1,0 +1,93 @@
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiExtraModels, ApiOkResponse, getSchemaPath } from '@nestjs/swagger';
+import { lowestUuidAt, type Uuid } from '@waybill/domain';
+import { IntField, TextField, TimeField } from './fields';
+import { invalid } from './params';
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+export class PageQuery {
+  @IntField('How many rows to give.', { optional: true, inQuery: true, min: 1, max: 200, default: 50 })
+  limit: number = 50;
+
+  @TextField('The `nextCursor` of the page before.', { optional: true, max: 1024 })
+  cursor?: string;
+}
+
+export class TimeRangeQuery extends PageQuery {
+  @TimeField('From this time on.', { optional: true })
+  since?: Date;
+
+  @TimeField('Before this time.', { optional: true })
+  until?: Date;
+}
+
+export interface Page<Item> {
+  data: Item[];
+  nextCursor: string | null;
+}
+
+export function ApiPage(item: Type): MethodDecorator {
+  return applyDecorators(
+    ApiExtraModels(item),
+    ApiOkResponse({
+      description: 'One page, newest first.',
+      schema: {
+        type: 'object',
+        required: ['data', 'nextCursor'],
+        properties: {
+          data: { type: 'array', items: { $ref: getSchemaPath(item) } },
+          nextCursor: { type: 'string', nullable: true, description: 'Null on the last page.' },
+        },
+      },
+    }),
+  );
+}
+
+/** Makes a page from up to `limit + 1` rows: the extra one shows that more follow. */
+export function toPage<Row, Item>(
+  rows: Row[],
+  { limit }: PageQuery,
+  keyOf: (row: Row) => string,
+  toItem: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    data: rows.slice(0, limit).map((row) => toItem(row)),
+    nextCursor: last === undefined ? null : Buffer.from(keyOf(last)).toString('base64url'),
+  };
+}
+
+/** The key that `toPage` put in a cursor, matched against the shape that this list's keys have. */
+export function readCursor({ cursor }: { cursor?: string }, shape: RegExp): RegExpExecArray | undefined {
+  if (cursor === undefined) return undefined;
+  const key = shape.exec(Buffer.from(cursor, 'base64url').toString());
+  if (!key) throw invalid('cursor must be the nextCursor of an earlier page of this list.');
+  return key;
+}
+
+/** The ids that a page of a log may hold, newest first. Plain bounds, so that partitions are pruned. */
+export function idRange(query: { cursor?: string; since?: Date; until?: Date }): { gte?: Uuid; lt?: Uuid } {
+  const ceilings = [readCursor(query, UUID)?.[0], query.until && lowestUuidAt(query.until.getTime())];
+  return { gte: query.since && lowestUuidAt(query.since.getTime()), lt: ceilings.sort()[0] };
+}
+
+/** Prisma's arguments for a page of configuration, whose ids are chosen and say nothing of age. */
+export function newestFirst<Key extends string>(
+  query: PageQuery,
+  key: Key,
+): {
+  after: object;
+  orderBy: object[];
+  take: number;
+  keyOf: (row: { createdAt: Date } & Record<Key, string>) => string;
+} {
+  const cursor = readCursor(query, /^(\d{1,14}) ([^\0]+)$/);
+  const createdAt = new Date(Number(cursor?.[1]));
+  return {
+    after: cursor ? { OR: [{ createdAt: { lt: createdAt } }, { createdAt, [key]: { lt: cursor[2] } }] } : {},
+    orderBy: [{ createdAt: 'desc' }, { [key]: 'desc' }],
+    take: query.limit + 1,
+    keyOf: (row) => `${row.createdAt.getTime()} ${row[key]}`,
+  };
+}

@@ -1,0 +1,16 @@
+import { TextField } from './fields';
+
+const reason = {
+  max: 1000,
+  shape: { pattern: /\S/, expected: 'text of 1 to 1000 characters that says why' },
+};
+
+export class ReasonDto {
+  @TextField('Why, for the audit log.', reason)
+  reason!: string;
+}
+
+export class OptionalReasonDto {
+  @TextField('Why, for the audit log.', { ...reason, optional: true })
+  reason?: string;
+}
