@@ -1,0 +1,109 @@
+import { maskBody, maskEchoes, type Uuid } from '@waybill/domain';
+import type { StoredPayload } from '@waybill/ledger';
+import type { Keyring } from '@waybill/service';
+import { blobKeyOf, type PayloadBlobs, viewKeyOf } from './payload-blobs';
+
+/** Larger payloads go to the blob store, where there is one. */
+export const INLINE_BYTES = 32 * 1024;
+
+export interface Masking {
+  contentType: string | null;
+  maskedPaths: readonly string[];
+}
+
+export interface PayloadView {
+  bytes: Buffer;
+  /** False where these are the exact bytes. */
+  masked: boolean;
+}
+
+/** Decides how a payload is kept: in the ledger or the blob store, and as it is or encrypted beside a masked view. */
+export class PayloadVault {
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly blobs: PayloadBlobs,
+  ) {}
+
+  /** Any blob is durable once this resolves. */
+  async pack({
+    eventId,
+    body,
+    contentType,
+    maskedPaths,
+  }: { eventId: Uuid; body: Buffer } & Masking): Promise<StoredPayload> {
+    const view = maskBody(body, contentType, maskedPaths)?.view ?? null;
+    const kept = view ? this.keyring.seal(body) : body;
+    const stored: StoredPayload = {
+      body: kept,
+      keyId: view ? this.keyring.primaryKeyId : null,
+      maskedView: view,
+      maskedPaths: maskedPaths.length > 0 ? [...maskedPaths] : null,
+      blobKey: null,
+    };
+    if (body.length <= INLINE_BYTES || !this.blobs.enabled) return stored;
+
+    const blobKey = blobKeyOf(eventId);
+    const isViewLarge = view !== null && view.length > INLINE_BYTES;
+    await Promise.all([this.blobs.write(blobKey, kept), isViewLarge && this.blobs.write(viewKeyOf(blobKey), view)]);
+    return { ...stored, body: null, maskedView: isViewLarge ? null : view, blobKey };
+  }
+
+  /** The exact bytes. */
+  async open(eventId: Uuid, stored: Pick<StoredPayload, 'body' | 'keyId' | 'blobKey'>): Promise<Buffer> {
+    const kept = stored.body ?? (await this.blobs.read(stored.blobKey ?? blobKeyOf(eventId)));
+    return stored.keyId === null ? kept : this.keyring.open(kept);
+  }
+
+  /** What may be shown under the masks of its receipt and those of today. Nothing is decrypted. */
+  async view(eventId: Uuid, stored: StoredPayload, { contentType, maskedPaths }: Masking): Promise<PayloadView> {
+    const wasMasked = stored.keyId !== null;
+    const bytes = wasMasked
+      ? (stored.maskedView ?? (await this.blobs.read(viewKeyOf(stored.blobKey ?? blobKeyOf(eventId)))))
+      : await this.open(eventId, stored);
+    const later = maskBody(bytes, contentType, pathsAddedSince(stored, maskedPaths));
+    return later ? { bytes: later.view, masked: true } : { bytes, masked: wasMasked };
+  }
+
+  /** A response without the masked values that it echoes. It costs nothing where no mask hit the payload. */
+  maskEcho(
+    stored: Pick<StoredPayload, 'keyId' | 'maskedPaths'>,
+    exactBytes: Buffer,
+    contentType: string | null,
+    response: Buffer,
+  ): Buffer {
+    if (stored.keyId === null || response.length === 0) return response;
+    return maskEchoes(response, maskBody(exactBytes, contentType, stored.maskedPaths ?? [])?.values ?? []);
+  }
+
+  /** The same payload under the primary key. A blob is rewritten in place; the caller stores the rest. */
+  async reseal(stored: StoredPayload): Promise<StoredPayload> {
+    const keyId = this.keyring.primaryKeyId;
+    if (stored.keyId === null || stored.keyId === keyId) return stored;
+    const sealAgain = (sealed: Buffer): Buffer => this.keyring.seal(this.keyring.open(sealed));
+    if (stored.blobKey) await this.blobs.write(stored.blobKey, sealAgain(await this.blobs.read(stored.blobKey)));
+    return { ...stored, keyId, body: stored.body && sealAgain(stored.body) };
+  }
+
+  /** Removes what the payload has outside the ledger. */
+  async erase({ blobKey }: Pick<StoredPayload, 'blobKey'>): Promise<void> {
+    if (blobKey) await this.blobs.remove(blobKey);
+  }
+
+  /** The start of each UTC day that has blobs. */
+  blobDays(): Promise<number[]> {
+    return this.blobs.days();
+  }
+
+  dropDay(dayMs: number, keptBlobKeys: ReadonlySet<string>): Promise<void> {
+    return this.blobs.dropDay(dayMs, keptBlobKeys);
+  }
+
+  onApplicationShutdown(): Promise<void> {
+    return this.blobs.close();
+  }
+}
+
+/** Those of today's paths that were not yet masked when the payload was received. */
+export function pathsAddedSince(stored: Pick<StoredPayload, 'maskedPaths'>, maskedPaths: readonly string[]): string[] {
+  return maskedPaths.filter((path) => !stored.maskedPaths?.includes(path));
+}

@@ -1,0 +1,104 @@
+import type { ListObjectsV2CommandOutput, S3 } from '@aws-sdk/client-s3';
+import type { BlobOptions, BlobStore } from './blob-store';
+
+/** The most that one DeleteObjects request takes. */
+const DELETE_BATCH = 1000;
+const CONNECT_TIMEOUT_MS = 3000;
+/** For a whole operation with its retries. The SDK has no limit of its own, and a publisher may be waiting. */
+const DEADLINE_MS = 20_000;
+
+export class S3Store implements BlobStore {
+  private loading?: Promise<S3>;
+
+  constructor(
+    private readonly bucket: string,
+    /** Empty, or ends with a slash. */
+    private readonly base: string,
+  ) {}
+
+  async put(key: string, bytes: Uint8Array | string, { contentType, cacheControl }: BlobOptions = {}): Promise<void> {
+    const s3 = await this.client();
+    await s3.putObject(
+      { Bucket: this.bucket, Key: this.base + key, Body: bytes, ContentType: contentType, CacheControl: cacheControl },
+      deadline(),
+    );
+  }
+
+  async get(key: string): Promise<Buffer | undefined> {
+    const s3 = await this.client();
+    try {
+      const { Body } = await s3.getObject({ Bucket: this.bucket, Key: this.base + key }, deadline());
+      return Body && Buffer.from(await Body.transformToByteArray());
+    } catch (error) {
+      if ((error as Error).name === 'NoSuchKey') return undefined;
+      throw error;
+    }
+  }
+
+  async delete(...keys: string[]): Promise<void> {
+    const s3 = await this.client();
+    for (let start = 0; start < keys.length; start += DELETE_BATCH) {
+      const Objects = keys.slice(start, start + DELETE_BATCH).map((key) => ({ Key: this.base + key }));
+      const { Errors = [] } = await s3.deleteObjects(
+        { Bucket: this.bucket, Delete: { Objects, Quiet: true } },
+        deadline(),
+      );
+      // S3 answers 200 even where it refused some of the keys.
+      if (Errors[0]) throw new Error(`S3 refused to delete ${Errors.length} blobs: ${Errors[0].Code}`);
+    }
+  }
+
+  async deletePrefix(prefix: string, kept: ReadonlySet<string> = new Set()): Promise<void> {
+    for await (const page of this.pages(prefix))
+      await this.delete(...this.keysOf(page).filter((key) => !kept.has(key)));
+  }
+
+  async *list(prefix: string): AsyncIterable<string> {
+    for await (const page of this.pages(prefix)) yield* this.keysOf(page);
+  }
+
+  async folders(prefix: string): Promise<string[]> {
+    const names: string[] = [];
+    for await (const { CommonPrefixes = [] } of this.pages(prefix, '/')) {
+      names.push(...CommonPrefixes.map(({ Prefix = '' }) => Prefix.slice((this.base + prefix).length, -1)));
+    }
+    return names;
+  }
+
+  async close(): Promise<void> {
+    (await this.loading)?.destroy();
+  }
+
+  private async *pages(prefix: string, Delimiter?: string): AsyncIterable<ListObjectsV2CommandOutput> {
+    const s3 = await this.client();
+    let ContinuationToken: string | undefined;
+    do {
+      const page = await s3.listObjectsV2(
+        { Bucket: this.bucket, Prefix: this.base + prefix, Delimiter, ContinuationToken },
+        deadline(),
+      );
+      yield page;
+      ContinuationToken = page.NextContinuationToken;
+    } while (ContinuationToken);
+  }
+
+  private keysOf({ Contents = [] }: ListObjectsV2CommandOutput): string[] {
+    return Contents.map(({ Key = '' }) => Key.slice(this.base.length));
+  }
+
+  /** The SDK is large, so only a process that uses S3 loads it. It reads its own `AWS_*` settings. */
+  private client(): Promise<S3> {
+    return (this.loading ??= import('@aws-sdk/client-s3').then(
+      (sdk) =>
+        new sdk.S3({
+          // Servers such as MinIO have no host name for each bucket.
+          forcePathStyle: Boolean(process.env.AWS_ENDPOINT_URL_S3 || process.env.AWS_ENDPOINT_URL),
+          requestHandler: { connectionTimeout: CONNECT_TIMEOUT_MS },
+        }),
+    ));
+  }
+}
+
+function deadline(): { abortSignal: AbortSignal } {
+  return { abortSignal: AbortSignal.timeout(DEADLINE_MS) };
+}

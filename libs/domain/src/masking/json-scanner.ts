@@ -1,0 +1,144 @@
+export type JsonKind = 'object' | 'array' | 'string' | 'number' | 'boolean' | 'null';
+
+/** Where one value lies in a document: `bytes.subarray(start, end)` is that value exactly as it was written. */
+export interface JsonSpan {
+  kind: JsonKind;
+  start: number;
+  end: number;
+}
+
+const QUOTE = 0x22;
+export const OPEN_ARRAY = 0x5b;
+const CLOSE_ARRAY = 0x5d;
+export const OPEN_OBJECT = 0x7b;
+const CLOSE_OBJECT = 0x7d;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+export const COLON = 0x3a;
+const MINUS = 0x2d;
+const PLUS = 0x2b;
+const DOT = 0x2e;
+const ZERO = 0x30;
+const INVALID = -1;
+const ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
+const LITERALS = new Map(['true', 'false', 'null'].map((word) => [word.charCodeAt(0), Buffer.from(word)]));
+
+/**
+ * The document's one value, or undefined where the bytes are not JSON. It accepts what `JSON.parse` does, and a
+ * byte-order mark. It builds nothing and does not recurse, so no size or depth can exhaust the heap or the stack.
+ */
+export function scanJson(bytes: Buffer): JsonSpan | undefined {
+  const start = skipSpace(bytes, bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0);
+  const value = scanValue(bytes, start);
+  return value && skipSpace(bytes, value.end) === bytes.length ? value : undefined;
+}
+
+/** The value that begins at `start`, whatever follows it. */
+export function scanValue(bytes: Buffer, start: number): JsonSpan | undefined {
+  const first = bytes[start];
+  const end = first === OPEN_OBJECT || first === OPEN_ARRAY ? containerEnd(bytes, start) : scalarEnd(bytes, start);
+  return end === INVALID ? undefined : { kind: kindOf(first), start, end };
+}
+
+export function skipSpace(bytes: Buffer, from: number): number {
+  let at = from;
+  for (let byte = bytes[at]; byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;) byte = bytes[++at];
+  return at;
+}
+
+function kindOf(first: number | undefined): JsonKind {
+  if (first === OPEN_OBJECT) return 'object';
+  if (first === OPEN_ARRAY) return 'array';
+  if (first === QUOTE) return 'string';
+  if (first === MINUS || isDigit(first)) return 'number';
+  return first === 0x6e ? 'null' : 'boolean';
+}
+
+function containerEnd(bytes: Buffer, start: number): number {
+  // One byte for each open container: the byte that closes it.
+  let closers = new Uint8Array(32);
+  let depth = 0;
+  let at = start;
+  for (;;) {
+    const first = bytes[at];
+    if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
+      if (depth === closers.length) closers = doubled(closers);
+      const closer = first === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY;
+      closers[depth++] = closer;
+      at = skipSpace(bytes, at + 1);
+      if (bytes[at] !== closer) {
+        if (first === OPEN_OBJECT) at = afterKey(bytes, at);
+        if (at === INVALID) return INVALID;
+        continue;
+      }
+    } else {
+      at = scalarEnd(bytes, at);
+      if (at === INVALID) return INVALID;
+      at = skipSpace(bytes, at);
+    }
+    while (bytes[at] === closers[depth - 1]) {
+      if (--depth === 0) return at + 1;
+      at = skipSpace(bytes, at + 1);
+    }
+    if (bytes[at] !== COMMA) return INVALID;
+    at = skipSpace(bytes, at + 1);
+    if (closers[depth - 1] === CLOSE_OBJECT) at = afterKey(bytes, at);
+    if (at === INVALID) return INVALID;
+  }
+}
+
+function doubled(stack: Uint8Array): Uint8Array<ArrayBuffer> {
+  const larger = new Uint8Array(stack.length * 2);
+  larger.set(stack);
+  return larger;
+}
+
+function afterKey(bytes: Buffer, start: number): number {
+  const end = bytes[start] === QUOTE ? stringEnd(bytes, start) : INVALID;
+  if (end === INVALID) return INVALID;
+  const colon = skipSpace(bytes, end);
+  return bytes[colon] === COLON ? skipSpace(bytes, colon + 1) : INVALID;
+}
+
+function scalarEnd(bytes: Buffer, start: number): number {
+  const first = bytes[start] ?? 0;
+  if (first === QUOTE) return stringEnd(bytes, start);
+  if (first === MINUS || isDigit(first)) return numberEnd(bytes, start);
+  const literal = LITERALS.get(first);
+  return literal?.every((byte, index) => bytes[start + index] === byte) ? start + literal.length : INVALID;
+}
+
+function stringEnd(bytes: Buffer, start: number): number {
+  for (let at = start + 1; ; at++) {
+    const byte = bytes[at] ?? 0;
+    if (byte === QUOTE) return at + 1;
+    if (byte < 0x20) return INVALID;
+    if (byte !== BACKSLASH) continue;
+    const escape = bytes[++at] ?? 0;
+    if (escape === 0x75 && isHex(bytes[at + 1]) && isHex(bytes[at + 2]) && isHex(bytes[at + 3]) && isHex(bytes[at + 4]))
+      at += 4;
+    else if (!ESCAPES.has(escape)) return INVALID;
+  }
+}
+
+function numberEnd(bytes: Buffer, start: number): number {
+  let at = bytes[start] === MINUS ? start + 1 : start;
+  at = bytes[at] === ZERO ? at + 1 : digitsEnd(bytes, at);
+  if (at !== INVALID && bytes[at] === DOT) at = digitsEnd(bytes, at + 1);
+  if (at === INVALID || (bytes[at] !== 0x65 && bytes[at] !== 0x45)) return at;
+  return digitsEnd(bytes, bytes[at + 1] === PLUS || bytes[at + 1] === MINUS ? at + 2 : at + 1);
+}
+
+function digitsEnd(bytes: Buffer, start: number): number {
+  let at = start;
+  while (isDigit(bytes[at])) at++;
+  return at === start ? INVALID : at;
+}
+
+function isDigit(byte = 0): boolean {
+  return byte >= ZERO && byte <= 0x39;
+}
+
+function isHex(byte = 0): boolean {
+  return isDigit(byte) || ((byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x66);
+}

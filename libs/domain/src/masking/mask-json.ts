@@ -1,0 +1,56 @@
+import { jsonItems, jsonMembers, jsonText } from './json-reader';
+import { COLON, type JsonSpan, OPEN_ARRAY, OPEN_OBJECT, scanValue, skipSpace } from './json-scanner';
+import { hasArrived, type Remainders, underIndex, underKey } from './mask-path';
+
+export const MASK = '[masked]';
+const MASK_TOKEN = Buffer.from(JSON.stringify(MASK));
+
+/** The values that the paths reach, in the order written. */
+export function findMasked(bytes: Buffer, root: JsonSpan, paths: Remainders): JsonSpan[] {
+  const found: JsonSpan[] = [];
+  // Recursion follows the paths, whose depth is bounded, and not the document.
+  const visit = (span: JsonSpan, remainders: Remainders): void => {
+    if (remainders.length === 0) return;
+    if (hasArrived(remainders)) {
+      found.push(span);
+    } else if (span.kind === 'object') {
+      for (const { key, value } of jsonMembers(bytes, span)) visit(value, underKey(remainders, key));
+    } else if (span.kind === 'array') {
+      let index = 0;
+      for (const item of jsonItems(bytes, span)) visit(item, underIndex(remainders, index++, item.kind === 'object'));
+    }
+  };
+  visit(root, paths);
+  return found;
+}
+
+/** Every byte outside the spans stays as it was. */
+export function replaceSpans(bytes: Buffer, spans: readonly JsonSpan[]): Buffer {
+  const view = Buffer.alloc(
+    spans.reduce((length, { start, end }) => length + MASK_TOKEN.length - (end - start), bytes.length),
+  );
+  let read = 0;
+  let written = 0;
+  for (const { start, end } of spans) {
+    written += bytes.copy(view, written, read, start);
+    written += MASK_TOKEN.copy(view, written);
+    read = end;
+  }
+  bytes.copy(view, written, read);
+  return view;
+}
+
+/** The strings and numbers inside the spans, and those keys that look like data rather than field names. */
+export function* valuesWithin(bytes: Buffer, spans: readonly JsonSpan[]): Generator<string> {
+  for (const span of spans) {
+    for (let at = span.start; at < span.end;) {
+      const isContainer = bytes[at] === OPEN_OBJECT || bytes[at] === OPEN_ARRAY;
+      const token = isContainer ? undefined : scanValue(bytes, at);
+      at = token?.end ?? at + 1;
+      if (token?.kind !== 'string' && token?.kind !== 'number') continue;
+      const text = jsonText(bytes, token);
+      const isKey = bytes[skipSpace(bytes, at)] === COLON;
+      if (!isKey || !/^[A-Za-z_]+$/.test(text)) yield text;
+    }
+  }
+}
