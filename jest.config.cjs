@@ -1,13 +1,19 @@
 const swcOptions = require('./tools/swc-options.cjs');
 const { paths } = require('./tsconfig.base.json').compilerOptions;
 
+const harness = '<rootDir>/libs/testing/src/jest';
+
 module.exports = {
   roots: ['<rootDir>/apps', '<rootDir>/libs'],
   testMatch: ['**/*.spec.ts'],
-  testEnvironment: 'node',
+  testEnvironment: `${harness}/environment.ts`,
+  globalSetup: `${harness}/global-setup.ts`,
+  globalTeardown: `${harness}/global-teardown.ts`,
+  maxWorkers: 2,
   testTimeout: 60_000,
   transform: { '\\.ts$': ['@swc/jest', swcOptions] },
-  moduleNameMapper: Object.fromEntries(
-    Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`]),
-  ),
+  moduleNameMapper: {
+    ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`])),
+    '^node-pg-migrate$': `${harness}/node-pg-migrate.cjs`,
+  },
 };

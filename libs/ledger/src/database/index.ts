@@ -1,1 +1,16 @@
-export {};
+export { Prisma, type PrismaClient } from '../generated/client';
+export type * from '../generated/client';
+export { Database, type Queryable, type Statement } from './database';
+export { ensurePartitions } from './ensure-partitions';
+export { migrate } from './migrate';
+export { type DatabaseLocation, type DatabaseOptions, openDatabase } from './open-database';
+export {
+  createPartitions,
+  listPartitions,
+  type Partition,
+  PARTITIONED_TABLES,
+  type PartitionedTable,
+} from './partitions';
+export { hashOfSql, readRelease, type Release } from './release';
+export { assertSchemaUsable, SchemaUnusableError } from './schema-state';
+export { isDatabaseUnavailable } from './unavailable';

@@ -1,0 +1,26 @@
+import { cleanUp, onCleanUp } from '../cleanup';
+import { PostgresServer } from '../servers/postgres-server';
+import { RabbitServer } from '../servers/rabbit-server';
+
+/** Starts a private server for each of the two that the environment does not name. */
+export default async function setUp(): Promise<void> {
+  const started = await Promise.allSettled([
+    // No test cuts this server's power, and creating databases is much quicker without syncs.
+    provide('TEST_DATABASE_URL', () => PostgresServer.start({ fsync: 'off', full_page_writes: 'off' })),
+    provide('TEST_AMQP_URL', () => RabbitServer.start()),
+  ]);
+  const failure = started.find((result) => result.status === 'rejected');
+  if (!failure) return;
+  await cleanUp();
+  throw failure.reason;
+}
+
+async function provide(name: string, start: () => Promise<PostgresServer | RabbitServer>): Promise<void> {
+  if (process.env[name]) return;
+  const server = await start();
+  process.env[name] = server.url;
+  onCleanUp(() => {
+    delete process.env[name];
+    return server.stop();
+  });
+}

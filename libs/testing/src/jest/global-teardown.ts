@@ -1,0 +1,5 @@
+import { cleanUp } from '../cleanup';
+
+export default function tearDown(): Promise<void> {
+  return cleanUp();
+}

@@ -1,0 +1,76 @@
+import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
+import { LogCapture } from './log-capture';
+import { until } from './until';
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+/** A child process whose output is kept, and which can be started again after it ends. */
+export class ManagedProcess {
+  /** Standard output and error of all its runs. */
+  readonly logs = new LogCapture();
+  /** Resolves when the latest run has ended. */
+  exited: Promise<Exit> = Promise.resolve({ code: null, signal: null });
+  private child?: ChildProcess;
+
+  constructor(
+    private readonly command: string,
+    private readonly args: string[],
+    private readonly options: SpawnOptions = {},
+  ) {}
+
+  get pid(): number | undefined {
+    return this.child?.pid;
+  }
+
+  get running(): boolean {
+    return this.child !== undefined;
+  }
+
+  launch(): void {
+    const child = spawn(this.command, this.args, { ...this.options, stdio: ['ignore', 'pipe', 'pipe'] });
+    const killOrphan = (): boolean => child.kill('SIGKILL');
+    process.once('exit', killOrphan);
+    child.stdout.on('data', (chunk) => this.logs.write(chunk));
+    child.stderr.on('data', (chunk) => this.logs.write(chunk));
+    child.on('error', (error) => this.logs.write(`${error.message}\n`));
+    this.child = child;
+    this.exited = new Promise((resolve) => {
+      // Unlike `exit`, this waits for the process's own children too, since they share its output.
+      child.once('close', (code, signal) => {
+        process.off('exit', killOrphan);
+        this.child = undefined;
+        resolve({ code, signal });
+      });
+    });
+  }
+
+  /** Launches it and waits until it is ready. Fails with its output if it ends first, or takes too long. */
+  async launchUntil(isReady: () => unknown): Promise<void> {
+    this.launch();
+    await until(async () => !this.running || (await isReady()), { timeoutMs: 55_000, intervalMs: 50 }).catch(() =>
+      this.kill(),
+    );
+    if (!this.running) {
+      throw new Error(
+        `${[this.command, ...this.args].join(' ')} did not become ready:\n${this.logs.text.slice(-4000)}`,
+      );
+    }
+  }
+
+  signal(signal: NodeJS.Signals): void {
+    this.child?.kill(signal);
+  }
+
+  /** Signals it and waits for its end. */
+  stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<Exit> {
+    this.signal(signal);
+    return this.exited;
+  }
+
+  kill(): Promise<Exit> {
+    return this.stop('SIGKILL');
+  }
+}
