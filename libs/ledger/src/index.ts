@@ -1,3 +1,4 @@
 export * from './database';
+export * from './history';
 export * from './lanes';
 export * from './receipt';

@@ -1,1 +1,3 @@
-export {};
+export * from './next-step';
+export * from './retry-after';
+export * from './why-waiting';

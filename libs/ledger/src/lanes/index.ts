@@ -1,1 +1,7 @@
-export {};
+export * from './heartbeats';
+export * from './lane-actions';
+export * from './lane-heads';
+export * from './message-actions';
+export * from './take-turn';
+export * from './turn';
+export * from './waits';

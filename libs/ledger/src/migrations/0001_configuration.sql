@@ -27,7 +27,7 @@ create table accounts (
   max_backlog integer,
   -- Covers the account's endpoints and sources too.
   revision bigint not null default nextval('revisions'),
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 
 create table endpoints (
@@ -54,7 +54,7 @@ create table endpoints (
   state text not null default 'active' check (state in ('active', 'paused', 'disabled')),
   state_reason text,
   revision bigint not null default nextval('revisions'),
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 create index on endpoints (account_id);
 
@@ -68,7 +68,7 @@ create table sources (
   event_types text[] not null default '{}',
   owner text,
   objective jsonb,
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 create index on sources (account_id);
 
@@ -80,7 +80,7 @@ create table event_types (
   masked_paths text[] not null default '{}',
   -- EventTypeVersion[] as JSON.
   versions text not null default '[]',
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 
 create table api_keys (
@@ -90,7 +90,7 @@ create table api_keys (
   -- Null is every account. An empty list is none, so that deleting a key's last account never widens it.
   accounts jsonb,
   key_hash bytea not null unique,
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 
 -- Portal tokens and console sessions.
@@ -103,7 +103,7 @@ create table tokens (
   key_id identifier references api_keys on delete cascade,
   actor text not null,
   expires_at timestamptz not null,
-  created_at timestamptz not null default now()
+  created_at timestamptz(3) not null default now()
 );
 create index on tokens (account_id);
 

@@ -78,6 +78,7 @@ create index on messages (account_id, id);
 create index on messages (event_type, id);
 create index on messages (unusual_state, id) where unusual_state is not null;
 create index on messages (endpoint_id, unusual_state, id) where unusual_state is not null;
+create index on messages (account_id, unusual_state, id) where unusual_state is not null;
 
 -- An attempt's id holds the millisecond at which it started.
 create table attempts (
@@ -104,6 +105,8 @@ create index on attempts (message_id);
 create index on attempts (endpoint_id, id);
 create index on attempts (account_id, id);
 create index on attempts (error_class, id) where error_class is not null;
+create index on attempts (endpoint_id, error_class, id) where error_class is not null;
+create index on attempts (account_id, error_class, id) where error_class is not null;
 
 -- hash is the first 16 bytes of the key's SHA-256; scope is `account:ID` or `source:ID`.
 create table idempotency_keys (
@@ -112,8 +115,6 @@ create table idempotency_keys (
   event_id uuid not null,
   primary key (hash, scope)
 );
--- Rows arrive in id order, so a block-range index finds the expired ones at almost no cost to receipt.
-create index on idempotency_keys using brin (event_id) with (autosummarize = on);
 
 create table duplicates (
   event_id uuid primary key,

@@ -20,6 +20,7 @@ create table lanes (
   -- The last moment at which the lane's own rules are known to have held its messages back.
   unblocked_at timestamptz
 ) with (fillfactor = 50);
+create index on lanes (catching_up) where catching_up;
 
 create table due (
   endpoint_id identifier not null,
@@ -50,6 +51,7 @@ create table leases (
   leased_at timestamptz not null,
   payload_bytes integer not null,
   attempt_number integer not null,
+  retries_spent smallint not null,
   queue_wait_ms integer,
   probe boolean not null,
   triggered_by text not null,

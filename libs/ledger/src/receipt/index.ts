@@ -1,1 +1,3 @@
-export {};
+export * from './event-record';
+export * from './idempotency';
+export * from './store-events';

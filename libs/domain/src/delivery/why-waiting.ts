@@ -1,0 +1,33 @@
+import type { WaitReason } from '../vocabulary';
+
+export interface Wait {
+  reason: WaitReason;
+  /** Null where it depends on someone else: a resume, a free slot, the message ahead. */
+  until: Date | null;
+}
+
+export interface WaitFacts {
+  active: boolean;
+  behindKey: boolean;
+  atLimit: boolean;
+  dueAtMs: number | null;
+  nextProbeAtMs: number | null;
+  restingUntilMs: number | null;
+  nextSendAtMs: number | null;
+}
+
+/** The reason that binds a waiting message longest, or undefined when only a worker's next turn is missing. */
+export function whyWaiting(facts: WaitFacts, nowMs: number): Wait | undefined {
+  const backoffUntilMs = Math.max(facts.dueAtMs ?? 0, facts.restingUntilMs ?? 0);
+  if (!facts.active) return { reason: 'pause', until: null };
+  if (facts.behindKey) return { reason: 'order', until: null };
+  if (facts.nextProbeAtMs !== null) {
+    return { reason: 'breaker', until: new Date(Math.max(facts.nextProbeAtMs, facts.restingUntilMs ?? 0)) };
+  }
+  if (backoffUntilMs > nowMs) return { reason: 'backoff', until: new Date(backoffUntilMs) };
+  if (facts.atLimit) return { reason: 'limit', until: null };
+  if (facts.nextSendAtMs !== null && facts.nextSendAtMs > nowMs) {
+    return { reason: 'rate', until: new Date(facts.nextSendAtMs) };
+  }
+  return undefined;
+}

@@ -1,0 +1,52 @@
+import type { MessageState, Uuid } from '@waybill/domain';
+import type { Queryable } from '../database';
+
+export type MessageAction = 'replay' | 'hold' | 'release' | 'cancel';
+
+export interface MessageChange {
+  messageId: Uuid;
+  endpointId: string;
+  /** False where its state does not allow the action, or a replay's endpoint is gone. */
+  changed: boolean;
+  state: MessageState;
+}
+
+/** Holds the lanes' locks while it runs, so give it a few hundred messages at most. Unknown ids are left out. */
+export function changeMessages(
+  db: Queryable,
+  change: {
+    action: MessageAction;
+    messageIds: Uuid[];
+    nowMs: number;
+    /** Lets a replay probe an open breaker at once. */
+    urgent?: boolean;
+    /** Of a cancellation. */
+    terminalReason?: string;
+  },
+): Promise<MessageChange[]> {
+  return db.query<MessageChange>(
+    `select o_message_id as "messageId", o_endpoint_id as "endpointId", o_changed as changed, o_state as state
+     from change_messages($1, $2, $3, $4, $5)`,
+    [
+      new Date(change.nowMs),
+      change.action,
+      change.messageIds,
+      change.urgent ?? false,
+      change.terminalReason ?? 'cancelled',
+    ],
+  );
+}
+
+/** Returns the ids of the messages made: events that the endpoint already has a message for are passed over. */
+export async function backfillMessages(
+  db: Queryable,
+  { endpointId, events, nowMs }: { endpointId: string; events: { eventId: Uuid; messageId: Uuid }[]; nowMs: number },
+): Promise<Uuid[]> {
+  const rows = await db.query<{ id: Uuid }>('select id from backfill_messages($1, $2, $3, $4) as id', [
+    new Date(nowMs),
+    endpointId,
+    events.map((event) => event.eventId),
+    events.map((event) => event.messageId),
+  ]);
+  return rows.map((row) => row.id);
+}

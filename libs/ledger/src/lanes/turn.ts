@@ -1,0 +1,110 @@
+import type { ErrorClass, NextStep, Trigger, Uuid } from '@waybill/domain';
+import type { StoredPayload } from '../receipt';
+
+export interface LeaseKey {
+  endpointId: string;
+  turn: number;
+  messageId: Uuid;
+}
+
+/** The right to make one attempt, with what it takes to make it. */
+export interface LeasedMessage extends LeaseKey {
+  eventId: Uuid;
+  attemptNumber: number;
+  retriesSpent: number;
+  /** First attempts only. */
+  queueWaitMs: number | null;
+  probe: boolean;
+  triggeredBy: Trigger;
+  payloadBytes: number;
+  /** Null where the event has passed its retention, and then so is all below. */
+  accountId: string | null;
+  sourceId: string | null;
+  type: string;
+  version: string | null;
+  idempotencyKey: string | null;
+  contentType: string | null;
+  /** JSON. */
+  headers: string | null;
+  authentication: string;
+  traceparent: string | null;
+  payloadSha256: string;
+  /** Absent where it is large, or is not in its day's partition. */
+  payload?: StoredPayload;
+}
+
+export interface EndedAttempt {
+  lease: LeaseKey & { sourceId: string | null };
+  /** Holds the millisecond at which it started. */
+  id: Uuid;
+  next: NextStep;
+  durationMs: number;
+  statusCode: number | null;
+  errorClass: ErrorClass | null;
+  errorDetail: string | null;
+  headerNames: string | null;
+  responseBody: Buffer | null;
+}
+
+/** A lease whose request was never started. */
+export interface UnsentLease {
+  lease: LeaseKey;
+  dueAtMs: number;
+  /** Why the message can never be sent. */
+  cancel?: string;
+}
+
+/** Where a lane's live rows begin, as far as one worker knows. Zero is always safe. */
+export interface LaneMarks {
+  leaseMark: number;
+  liveMarkMs: number;
+  backgroundMarkMs: number;
+}
+
+export interface LaneRequest extends LaneMarks {
+  endpointId: string;
+  /** The most to lease. */
+  quota: number;
+  slow: boolean;
+  /** How many of its leases end in this turn. */
+  ended: number;
+}
+
+export interface ByteRoom {
+  fast: number;
+  slow: number;
+}
+
+export interface Turn {
+  worker: string;
+  epoch: number;
+  nowMs: number;
+  attempts: EndedAttempt[];
+  unsent: UnsentLease[];
+  /** Longest waiting first, and including the lane of every attempt and unsent lease. */
+  lanes: LaneRequest[];
+  /** Payloads over `LARGE_PAYLOAD_BYTES` have room of their own, so that they cannot crowd out the rest. */
+  byteRooms: { small: ByteRoom; large: ByteRoom };
+}
+
+export interface LaneReport {
+  endpointId: string;
+  revision: number;
+  /** It could have given more, had the worker had room. */
+  more: boolean;
+  leaseMark: number | null;
+  liveHeadMs: number | null;
+  backgroundHeadMs: number | null;
+  /** When its rate, rest or breaker next lets a request out. */
+  opensAtMs: number | null;
+}
+
+export interface TurnResult {
+  /** The messages whose attempts were written. The others' leases had been lost. */
+  recorded: Set<Uuid>;
+  /** Lanes of deleted endpoints are left out. */
+  lanes: LaneReport[];
+  leases: LeasedMessage[];
+}
+
+export const LARGE_PAYLOAD_BYTES = 256 * 1024;

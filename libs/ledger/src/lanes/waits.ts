@@ -1,0 +1,33 @@
+import { whyWaiting } from '@waybill/domain';
+import type { Uuid, Wait, WaitFacts } from '@waybill/domain';
+import type { Queryable } from '../database';
+
+/** Why each message waits. One that is finished, held, on the wire or about to go has no entry. */
+export async function explainWaits(
+  db: Queryable,
+  { messageIds, nowMs }: { messageIds: Uuid[]; nowMs: number },
+): Promise<Map<Uuid, Wait>> {
+  const rows = await db.query<WaitFacts & { id: Uuid }>(
+    `select m.id, e.state = 'active' as active, m.next_attempt_at is null as "behindKey",
+       milliseconds(m.next_attempt_at) as "dueAtMs", milliseconds(l.next_probe_at) as "nextProbeAtMs",
+       milliseconds(l.resting_until) as "restingUntilMs",
+       case when e.rate_per_second is not null then milliseconds(l.next_send_at) end as "nextSendAtMs",
+       busy.count >= least(e.max_concurrency, l.ramp) as "atLimit"
+     from unnest($1::uuid[]) as wanted (id)
+     cross join lateral (select * from messages where id = wanted.id limit 1) as m
+     join endpoints e on e.id = m.endpoint_id
+     join lanes l on l.endpoint_id = m.endpoint_id
+     cross join lateral (
+       select count(*), bool_or(message_id = m.id) as sending from leases where endpoint_id = m.endpoint_id
+     ) as busy
+     where (m.state in ('pending', 'retrying') or (m.replays_owed > 0 and m.state <> 'held')) and busy.sending is not true`,
+    [messageIds],
+  );
+
+  const waits = new Map<Uuid, Wait>();
+  for (const row of rows) {
+    const wait = whyWaiting(row, nowMs);
+    if (wait) waits.set(row.id, wait);
+  }
+  return waits;
+}

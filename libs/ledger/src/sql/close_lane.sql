@@ -1,0 +1,31 @@
+-- Cancels some of what a deleted endpoint left behind. Returns true when nothing is left.
+-- Workers find a lane by its rows in `due`, so those go last, and they finish what a caller leaves.
+create or replace function close_lane(p_endpoint_id text, p_limit integer) returns boolean language plpgsql
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+  v_ids uuid[];
+  v_id uuid;
+begin
+  perform lock_lanes(array[p_endpoint_id]);
+  if exists (select from endpoints where id = p_endpoint_id) then return true; end if;
+
+  v_ids := array(select id from messages where endpoint_id = p_endpoint_id and unusual_state = 'held' limit p_limit);
+  with dropped as (
+    delete from key_queue
+    where ctid = any (array(select ctid from key_queue where endpoint_id = p_endpoint_id limit p_limit - cardinality(v_ids)))
+    returning message_id
+  )
+  select v_ids || array(select message_id from dropped) into v_ids;
+  with dropped as (
+    delete from due
+    where ctid = any (array(select ctid from due where endpoint_id = p_endpoint_id limit p_limit - cardinality(v_ids)))
+    returning message_id
+  )
+  select v_ids || array(select message_id from dropped) into v_ids;
+
+  foreach v_id in array v_ids loop
+    perform cancel_message(v_id, 'endpoint_deleted');
+    update messages set next_attempt_at = null where id = v_id;
+  end loop;
+  return cardinality(v_ids) < p_limit and not exists (select from leases where endpoint_id = p_endpoint_id);
+end $$;
