@@ -1,0 +1,20 @@
+import { SERVICE_NAMES, type ServiceName } from '@waybill/domain';
+import { CoreSettings, readSettings, SettingsError, startServices } from '@waybill/service';
+import { loadServices } from '../serving/load-services';
+import { superviseProcess } from '../serving/supervise-process';
+import { welcome } from '../serving/welcome';
+
+export async function start(named: ServiceName[]): Promise<void> {
+  const services = SERVICE_NAMES.filter((name) => named.length === 0 || named.includes(name));
+  const { databaseUrl, amqpUrl } = readSettings(CoreSettings, process.env);
+  if (services.length < SERVICE_NAMES.length && !(databaseUrl && amqpUrl)) {
+    throw new SettingsError(
+      'A process that runs only some of the services needs DATABASE_URL and AMQP_URL, to reach the others. ' +
+        'Set both, or name no service to run all four.',
+    );
+  }
+
+  const running = await startServices({ modules: await loadServices(services), env: process.env });
+  superviseProcess(running);
+  if (!databaseUrl) await welcome(running);
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+const { existsSync } = require('node:fs');
+const { join } = require('node:path');
+const { version } = require('../package.json');
+
+const program = join(__dirname, '../dist/apps/cli/src/program.js');
+
+if (existsSync(program)) {
+  require(program).runProgram(version);
+} else {
+  console.error('Waybill is not built yet. Run `npm ci && npm run build` first.');
+  process.exitCode = 1;
+}

@@ -1,0 +1,29 @@
+import { type KeyRole, Problem } from '@waybill/domain';
+
+export type Role = KeyRole | 'portal';
+
+/** Who is making a request. */
+export interface Actor {
+  /** As the audit log names them. */
+  readonly name: string;
+  readonly role: Role;
+  /** Null is every account, and an empty list none. */
+  readonly accounts: string[] | null;
+  /** The API key, also where a console session stands for it. Absent for WAYBILL_OPERATOR_KEY. */
+  readonly keyId?: string;
+  /** The portal token or console session. */
+  readonly tokenId?: string;
+}
+
+/** Whoever holds WAYBILL_OPERATOR_KEY. */
+export const OPERATOR: Actor = Object.freeze({ name: 'operator', role: 'operator', accounts: null });
+
+export function unauthorized(): Problem {
+  const detail = 'Send `Authorization: Bearer KEY`, with a key or token that has not expired or been revoked.';
+  return new Problem(401, 'unauthorized', detail, { headers: { 'www-authenticate': 'Bearer' } });
+}
+
+export function forbidden(role: Role, allowed: readonly Role[]): Problem {
+  const remedy = allowed.length > 0 ? `Use one of: ${allowed.join(', ')}.` : 'This route admits no role.';
+  return new Problem(403, 'forbidden', `The role ${role} may not do this. ${remedy}`);
+}

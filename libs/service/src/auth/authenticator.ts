@@ -1,0 +1,56 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { Clock, KeyRole } from '@waybill/domain';
+import type { Queryable } from '@waybill/ledger';
+import { type Actor, OPERATOR, unauthorized } from './actor';
+import { hashSecret } from './credentials';
+
+interface Token {
+  id: string;
+  kind: 'portal' | 'session';
+  accountId: string;
+  actor: string;
+}
+
+interface Credential {
+  key: { keyId: string; name: string; role: KeyRole; accounts: string[] | null } | null;
+  token: Token | null;
+}
+
+const FIND_CREDENTIAL = `
+  with token as (select * from tokens where token_hash = $1 and expires_at > $2)
+  select
+    (select json_build_object('id', id, 'kind', kind, 'accountId', account_id, 'actor', actor) from token) as token,
+    (select json_build_object('keyId', id, 'name', name, 'role', role, 'accounts', accounts)
+       from api_keys where key_hash = $1 or id = (select key_id from token)) as key`;
+
+export class Authenticator {
+  readonly #operatorKeyHash: Buffer;
+
+  constructor(
+    private readonly db: Queryable,
+    private readonly clock: Clock,
+    operatorKey: string,
+  ) {
+    this.#operatorKeyHash = hashSecret(operatorKey);
+  }
+
+  isOperatorKey(secretHash: Uint8Array): boolean {
+    return timingSafeEqual(secretHash, this.#operatorKeyHash);
+  }
+
+  /** Asks the database every time, so that a revocation holds at once. The operator's key alone works without it. */
+  async authenticate(secret: string | undefined): Promise<Actor> {
+    if (secret === undefined) throw unauthorized();
+    const secretHash = hashSecret(secret);
+    if (this.isOperatorKey(secretHash)) return OPERATOR;
+
+    const [found] = await this.db.query<Credential>(FIND_CREDENTIAL, [secretHash, new Date(this.clock.now())]);
+    const { key, token } = found ?? {};
+    if (token?.kind === 'portal') {
+      return { name: token.actor, role: 'portal', accounts: [token.accountId], tokenId: token.id };
+    }
+    if (token) return { ...(key ?? OPERATOR), tokenId: token.id };
+    if (!key) throw unauthorized();
+    return key;
+  }
+}

@@ -1,0 +1,86 @@
+import { maxHeaderSize } from 'node:http';
+import { FastifyAdapter } from '@nestjs/platform-fastify';
+import { Problem, SECOND_MS } from '@waybill/domain';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Log } from '../logs/log';
+import { answerClientError } from './client-error';
+import { acceptOnlyJson } from './json-body';
+import { sendProblem } from './problem';
+
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'] as const;
+const HEADERS_TIMEOUT_MS = 30 * SECOND_MS;
+const SILENCE_TIMEOUT_MS = 60 * SECOND_MS;
+// Longer than a load balancer's usual 60 s, so that it never reuses a connection just as this side closes it.
+const KEEP_ALIVE_MS = 75 * SECOND_MS;
+const IDLE_SWEEP_MS = 50;
+
+/** Fastify as every service runs it. */
+export class HttpServer extends FastifyAdapter {
+  constructor(log: Log, requestTimeoutMs: number, stopping: AbortSignal) {
+    super({
+      skipMiddie: true,
+      requestTimeout: requestTimeoutMs,
+      connectionTimeout: SILENCE_TIMEOUT_MS,
+      keepAliveTimeout: KEEP_ALIVE_MS,
+      http: {
+        headersTimeout: Math.min(HEADERS_TIMEOUT_MS, requestTimeoutMs),
+        connectionsCheckingInterval: Math.min(5 * SECOND_MS, requestTimeoutMs),
+      },
+      // A request that has reached a stopping process is served: what it needs is closed only afterwards.
+      return503OnClosing: false,
+      // No limit but that of the request line, so that a handler can say what is wrong with a long id.
+      routerOptions: { maxParamLength: maxHeaderSize },
+      frameworkErrors: (error: Error, _request: FastifyRequest, reply: FastifyReply) => sendProblem(reply, error, log),
+      clientErrorHandler: answerClientError,
+    });
+
+    const { fastify } = this;
+    acceptOnlyJson(fastify);
+    fastify.setErrorHandler((error, _request, reply) => sendProblem(reply, error, log));
+    fastify.setNotFoundHandler((request, reply) => sendProblem(reply, noSuchRoute(request), log));
+
+    let isStopping = false;
+    stopping.addEventListener('abort', () => (isStopping = true));
+    // Without this, a request in flight at shutdown leaves a connection that holds the process until it times out.
+    fastify.addHook('onSend', (_request, reply, _payload, done) => {
+      if (isStopping) void reply.header('connection', 'close');
+      done();
+    });
+  }
+
+  get fastify(): FastifyInstance {
+    return this.getInstance<FastifyInstance>();
+  }
+
+  // Nest would replace the two handlers above with its own, which drop Fastify's error codes and cannot tell 405.
+  override setErrorHandler(): FastifyInstance {
+    return this.fastify;
+  }
+
+  override setNotFoundHandler(): FastifyInstance {
+    return this.fastify;
+  }
+
+  /** Stops listening and lets requests in flight finish, cutting off those that outlast the time given. */
+  async drain(timeoutMs: number): Promise<void> {
+    const { server } = this.fastify;
+    // A streamed answer that began earlier has promised keep-alive, so its connection falls idle instead of closing.
+    const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
+    const deadline = setTimeout(() => server.closeAllConnections(), timeoutMs);
+    try {
+      await this.fastify.close();
+    } finally {
+      clearInterval(sweep);
+      clearTimeout(deadline);
+    }
+  }
+}
+
+function noSuchRoute({ server, method, url }: FastifyRequest): Problem {
+  const allowed = METHODS.filter((other) => server.findRoute({ method: other, url }));
+  if (allowed.length === 0 || allowed.some((other) => other === method)) {
+    return new Problem(404, 'not_found', 'Nothing is served at this path. Check it, and which service runs here.');
+  }
+  const allow = allowed.join(', ');
+  return new Problem(405, 'method_not_allowed', `This path takes ${allow}.`, { headers: { allow } });
+}

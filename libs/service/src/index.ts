@@ -1,0 +1,27 @@
+import 'reflect-metadata';
+
+export { Allow, Caller, Public } from './auth/access';
+export * from './auth/actor';
+export * from './auth/authenticator';
+export * from './auth/credentials';
+export * from './health/readiness';
+export { sendProblem, toProblem } from './http/problem';
+export { type FieldError, invalidRequest } from './http/validation';
+export * from './keys/keyring';
+export { operatorKeyFile } from './keys/root-keys';
+export * from './lifecycle/lifecycle';
+export * from './lifecycle/within';
+export * from './logs/describe-error';
+export { createLog, Log } from './logs/log';
+export * from './settings/core.settings';
+export * from './settings/kinds';
+export * from './settings/provide-settings';
+export * from './settings/setting';
+export * from './start/open-ledger';
+export * from './start/runtime';
+export * from './start/start-services';
+export { Counter, Histogram, LATENCY_SECONDS, type Point } from './telemetry/instruments';
+export * from './telemetry/otlp.settings';
+export { boundLabel } from './telemetry/series';
+export * from './telemetry/telemetry';
+export * from './telemetry/traceparent';

@@ -1,0 +1,53 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { SECOND_MS } from '@waybill/domain';
+import {
+  assertSchemaUsable,
+  type Database,
+  ensurePartitions,
+  isDatabaseUnavailable,
+  migrate,
+  openDatabase,
+} from '@waybill/ledger';
+import { describeError } from '../logs/describe-error';
+import type { Log } from '../logs/log';
+import type { CoreSettings } from '../settings/core.settings';
+import { SettingsError } from '../settings/setting';
+
+// Waiting mends neither.
+const WRONG_LOGIN_OR_NAME = /^(28...|3D000)$/;
+
+/** Opens the database and brings it up to date. It may be starting too, so it is given a while. */
+export async function openLedger(settings: CoreSettings, log: Log, now: () => number): Promise<Database> {
+  const giveUpAtMs = performance.now() + settings.databaseWaitMs;
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await openAndMigrate(settings, log, now);
+    } catch (error) {
+      if (!settings.databaseUrl || !isDatabaseUnavailable(error)) throw error;
+      const { message, code } = describeError(error);
+      if (performance.now() >= giveUpAtMs || WRONG_LOGIN_OR_NAME.test(String(code))) {
+        throw new SettingsError(`The database at DATABASE_URL cannot be reached: ${message || code}`);
+      }
+      if (tries % 10 === 1) log.warn({ err: error }, 'Waiting for the database at DATABASE_URL');
+      await delay(Math.min(tries * 100, SECOND_MS));
+    }
+  }
+}
+
+async function openAndMigrate(
+  { databaseUrl, dataDir, poolSize }: CoreSettings,
+  log: Log,
+  now: () => number,
+): Promise<Database> {
+  const onError = (err: Error): void => log.warn({ err }, 'The database reported an error');
+  const db = await openDatabase(databaseUrl ? { url: databaseUrl } : { dataDir }, { poolSize, onError });
+  try {
+    await migrate(db);
+    await assertSchemaUsable(db);
+    await ensurePartitions(db, now());
+    return db;
+  } catch (error) {
+    await db.close();
+    throw error;
+  }
+}
