@@ -1,1 +1,7 @@
-export {};
+export * from './filter';
+export * from './json-value';
+export * from './lazy-payload';
+export * from './limits';
+export * from './schemas';
+export * from './subscription';
+export * from './type-pattern';

@@ -1,0 +1,73 @@
+import Ajv, { type ErrorObject, type Options, type ValidateFunction } from 'ajv';
+import addFormats from 'ajv-formats';
+import Ajv2019 from 'ajv/dist/2019';
+import Ajv2020 from 'ajv/dist/2020';
+import type { EventTypeVersion } from '../configuration';
+import { Problem } from '../problem';
+import { checkName, LIMITS } from './limits';
+
+export interface Violation {
+  /** A JSON Pointer into the payload. */
+  path: string;
+  /** Made from the schema alone: it never holds the payload's values. */
+  message: string;
+}
+
+export type SchemaCheck = (payload: unknown) => Violation | undefined;
+
+type Schema = NonNullable<EventTypeVersion['schema']>;
+
+const MAX_PATH_LENGTH = 200;
+
+// JSON Schema tells validators to ignore keywords and formats that they do not know, which strict mode refuses.
+const OPTIONS: Options = { strict: false, logger: false, ownProperties: true };
+
+/** Checks an event type's versions when they are saved. */
+export function checkVersions(versions: readonly EventTypeVersion[]): void {
+  const seen = new Set<string>();
+  for (const { version, schema, example } of versions) {
+    checkName(version, LIMITS.versionBytes, 'A version', 'invalid_version');
+    if (seen.has(version)) throw new Problem(400, 'invalid_version', `Version ${version} is listed twice.`);
+    seen.add(version);
+    if (schema === undefined) continue;
+
+    let violation: Violation | undefined;
+    try {
+      const check = compileSchema(schema);
+      // Run even without an example, to find a schema that refers to itself without end.
+      violation = check(example ?? {});
+    } catch (error) {
+      const why = (error as Error).message;
+      throw new Problem(400, 'invalid_schema', `The schema of version ${version} cannot be used: ${why}`);
+    }
+    if (violation && example !== undefined) {
+      const why = describeViolation(violation);
+      throw new Problem(400, 'invalid_example', `The example of version ${version} breaks its schema: ${why}.`);
+    }
+  }
+}
+
+export function compileSchema(schema: Schema): SchemaCheck {
+  const validate = validatorOf(schema);
+  if ('$async' in validate) throw new Error('$async is not supported.');
+  return (payload) => {
+    const error = validate(payload) ? undefined : validate.errors?.at(-1);
+    return error && { path: pathOf(error), message: error.message ?? 'is invalid' };
+  };
+}
+
+export function describeViolation({ path, message }: Violation): string {
+  return `${path === '' ? 'the payload' : path} ${message}`;
+}
+
+/** A validator for each schema, so that two versions may share an `$id`. */
+function validatorOf(schema: Schema): ValidateFunction {
+  const draft = typeof schema === 'object' && typeof schema.$schema === 'string' ? schema.$schema : '';
+  const Dialect = draft.includes('draft-07') ? Ajv : draft.includes('2019-09') ? Ajv2019 : Ajv2020;
+  return addFormats(new Dialect(OPTIONS)).compile(schema);
+}
+
+/** The path holds the payload's own keys, which may be of any length and hold anything. */
+function pathOf({ instancePath }: ErrorObject): string {
+  return instancePath.slice(0, MAX_PATH_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
+}

@@ -1,0 +1,21 @@
+import type { OptionRule, Options } from './provider';
+
+export function textRule(expected: string, shape: RegExp): OptionRule {
+  return { expected, accepts: (value) => typeof value === 'string' && shape.test(value) };
+}
+
+export function oneOf(...values: (string | boolean)[]): OptionRule {
+  return { expected: values.join(' or '), accepts: (value) => values.some((allowed) => allowed === value) };
+}
+
+export const TEXT = textRule('1 to 255 characters', /^[^\p{Cc}\p{Cs}]{1,255}$/u);
+export const HEADER_NAME = textRule('the name of a header', /^[\w-]{1,100}$/);
+
+export function textOption(options: Options, name: string): string | undefined {
+  const value = options[name];
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function headerOption(options: Options, name: string): string | undefined {
+  return textOption(options, name)?.toLowerCase();
+}

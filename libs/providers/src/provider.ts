@@ -1,0 +1,98 @@
+export interface InboundRequest {
+  method: string;
+  /** As the provider called it: the configured public base, then the path and query as received. */
+  url: string;
+  /** As Node gives them: lower-case names, and repeated headers joined by `, `. */
+  headers: Readonly<Record<string, string | string[] | undefined>>;
+  body: Buffer;
+}
+
+/** A source's `options`, already checked against its provider's rules. */
+export type Options = Readonly<Record<string, unknown>>;
+
+export interface Source {
+  provider: Provider;
+  secrets: readonly string[];
+  options: Options;
+  /** Null leaves the provider's own window. */
+  toleranceSeconds: number | null;
+}
+
+export interface Reply {
+  status: number;
+  headers?: Record<string, string>;
+  body?: string;
+}
+
+/** One event in a request. */
+export interface Item {
+  /** The same on each of the provider's retries. */
+  id: string;
+  /** Where ids are unique only within something, as CloudEvents' are within their `source`. */
+  idSpace?: string;
+  type: string | undefined;
+  /** Where the event is only a part of the request's body. */
+  body?: Buffer;
+  contentType?: string;
+}
+
+/** What a verified request holds. A handshake has a reply and no items. */
+export interface Contents {
+  items: Item[];
+  reply?: Reply;
+}
+
+export interface Proof {
+  by: 'signature' | 'token' | 'none';
+  /** The one of the source's secrets that fitted. */
+  secret: string;
+  signedAtMs?: number;
+}
+
+/** A request to be signed as the provider would. `id` and `type` are used where the provider has headers for them. */
+export interface Draft {
+  url: string;
+  body: Buffer;
+  contentType: string;
+  id: string;
+  type: string;
+  nowMs: number;
+  /** The private key, where the source holds a public one. */
+  secret: string;
+  options: Options;
+}
+
+export interface Signed {
+  headers: Record<string, string>;
+  url?: string;
+}
+
+export interface OptionRule {
+  /** Completes "options.NAME must be". */
+  expected: string;
+  accepts(value: unknown): boolean;
+}
+
+/** One provider's contract. Its methods throw a `Problem` to refuse. */
+export interface Provider {
+  name: string;
+  /** POST alone, unless given. */
+  methods?: readonly string[];
+  /** How far a signed time may be from now, where the provider signs one. */
+  toleranceSeconds?: number;
+  signsUrl?: boolean;
+  /** Descriptive headers, which deliveries carry on. Never a signature or a credential. */
+  passedHeaders?: RegExp;
+  /** Where the provider puts a credential in the body. */
+  maskedPaths?: readonly string[];
+  options?: Readonly<Record<string, OptionRule>>;
+  /** Completes "secrets[N] must be", where a secret has a form and this one lacks it. */
+  secretFault?(secret: string): string | undefined;
+  /** A rule that spans several options, or options and secrets. Gives the sentence that says what to change. */
+  sourceFault?(secrets: readonly string[], options: Options): string | undefined;
+  /** Answers a handshake that the provider does not sign. */
+  greet?(request: InboundRequest, source: Source): Reply | undefined;
+  verify(request: InboundRequest, source: Source): Proof;
+  read(request: InboundRequest, context: { options: Options; secret: string }): Contents;
+  sign(draft: Draft): Signed;
+}

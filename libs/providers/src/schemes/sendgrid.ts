@@ -1,0 +1,53 @@
+import { createPublicKey, createSign, createVerify, type KeyObject } from 'node:crypto';
+import { batchOf, digest, jsonBody } from '../envelope/reading';
+import type { Provider } from '../provider';
+import { malformedHeader } from '../refusals';
+import { fromBase64 } from '../verification/base64';
+import { signatureHeader, timeOf, unixSeconds } from '../verification/headers';
+import { proveSignature } from '../verification/secrets';
+
+const SIGNATURE = 'x-twilio-email-event-webhook-signature';
+const TIMESTAMP = 'x-twilio-email-event-webhook-timestamp';
+
+export const sendgrid: Provider = {
+  name: 'sendgrid',
+  // Retries go on for a day, and reportedly keep their first signature.
+  toleranceSeconds: 25 * 60 * 60,
+  secretFault: (key) => (isEcKey(key) ? undefined : 'the verification key as SendGrid shows it, in base64'),
+
+  verify(request, source) {
+    const signature = fromBase64(signatureHeader(request, SIGNATURE));
+    if (!signature) throw malformedHeader(SIGNATURE);
+    const timestamp = signatureHeader(request, TIMESTAMP);
+    const fits = (key: string) =>
+      createVerify('sha256').update(timestamp).update(request.body).verify(publicKey(key), signature);
+    return proveSignature(source, fits, timeOf(timestamp, TIMESTAMP));
+  },
+
+  read: (request) => ({
+    items: batchOf(jsonBody(request)).map((event) => ({
+      id: event.textAt('sg_event_id') ?? digest(event.bytes),
+      type: event.textAt('event'),
+      body: event.bytes,
+    })),
+  }),
+
+  sign({ secret, body, nowMs }) {
+    const timestamp = unixSeconds(nowMs);
+    const key = { key: Buffer.from(secret, 'base64'), format: 'der', type: 'pkcs8' } as const;
+    const signature = createSign('sha256').update(timestamp).update(body).sign(key, 'base64');
+    return { headers: { [TIMESTAMP]: timestamp, [SIGNATURE]: signature } };
+  },
+};
+
+function publicKey(key: string): KeyObject {
+  return createPublicKey({ key: Buffer.from(key, 'base64'), format: 'der', type: 'spki' });
+}
+
+function isEcKey(key: string): boolean {
+  try {
+    return publicKey(key).asymmetricKeyType === 'ec';
+  } catch {
+    return false;
+  }
+}

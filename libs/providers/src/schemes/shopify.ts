@@ -1,0 +1,34 @@
+import { requiredHeader } from '../envelope/reading';
+import type { InboundRequest, Provider } from '../provider';
+import { header, signatureHeader } from '../verification/headers';
+import { hmac, isOffered, proveSignature } from '../verification/secrets';
+
+export const shopify: Provider = {
+  name: 'shopify',
+  passedHeaders:
+    /^(x-)?shopify-(topic|sub-topic|action|handle|name|resource-id|shop-domain|api-version|webhook-id|event-id|triggered-at|test)$/,
+
+  verify(request, source) {
+    const offered = [signatureHeader(request, `${brandOf(request)}-hmac-sha256`)];
+    return proveSignature(source, (secret) => isOffered(hmac(secret, [request.body], 'base64'), offered));
+  },
+
+  read(request) {
+    const brand = brandOf(request);
+    return {
+      items: [{ id: requiredHeader(request, `${brand}-webhook-id`), type: requiredHeader(request, `${brand}-topic`) }],
+    };
+  },
+
+  sign: ({ secret, body, id, type }) => ({
+    headers: {
+      'x-shopify-hmac-sha256': hmac(secret, [body], 'base64'),
+      'x-shopify-webhook-id': id,
+      'x-shopify-topic': type,
+    },
+  }),
+};
+
+function brandOf(request: InboundRequest): string {
+  return header(request, 'shopify-hmac-sha256') === undefined ? 'x-shopify' : 'shopify';
+}

@@ -1,0 +1,31 @@
+import { digest, fieldsOf, jsonReply, requiredField } from '../envelope/reading';
+import type { Provider } from '../provider';
+import { badEnvelope } from '../refusals';
+import { v0Signature } from '../verification/v0-signature';
+
+const MAX_SSL_CHECK_BYTES = 256;
+
+export const slack: Provider = {
+  name: 'slack',
+  toleranceSeconds: 300,
+  passedHeaders: /^x-slack-retry-(num|reason)$/,
+  // Whoever holds a response URL can post to the channel.
+  maskedPaths: ['token', 'response_url', 'response_urls.*.response_url', 'bot_access_token', 'event.bot_access_token'],
+  ...v0Signature('x-slack-signature', 'x-slack-request-timestamp'),
+
+  greet: (request) =>
+    request.body.length <= MAX_SSL_CHECK_BYTES && fieldsOf(request)?.textAt('ssl_check') === '1'
+      ? { status: 200 }
+      : undefined,
+
+  read(request) {
+    const fields = fieldsOf(request);
+    const kind = fields?.textAt('command') ?? fields?.textAt('type');
+    if (!fields || kind === undefined) throw badEnvelope('The body must be a Slack event, command or interaction.');
+    if (kind === 'url_verification') {
+      return { items: [], reply: jsonReply({ challenge: requiredField(fields, 'challenge') }) };
+    }
+    const id = fields.textAt('event_id') ?? fields.textAt('trigger_id') ?? digest(request.body);
+    return { items: [{ id, type: fields.textAt('event.type') ?? kind }] };
+  },
+};

@@ -1,0 +1,71 @@
+import { CLOUD_EVENT_HEADERS, cloudEventHeaders, readCloudEvents } from '../envelope/cloudevents';
+import { ENVELOPE } from '../envelope/configurable';
+import { fieldsOf, requiredHeader } from '../envelope/reading';
+import { TEXT, textOption } from '../options';
+import type { Draft, InboundRequest, Provider, Signed } from '../provider';
+import { fromBase64 } from '../verification/base64';
+import { ED25519_KEY_BYTES, signEd25519, verifyEd25519 } from '../verification/ed25519';
+import { header, labelled, signatureHeader, timeOf, unixSeconds } from '../verification/headers';
+import { hmac, isOffered, proveSignature } from '../verification/secrets';
+
+const MIN_SECRET_BYTES = 16;
+
+export const standardWebhooks: Provider = {
+  name: 'standard-webhooks',
+  toleranceSeconds: 300,
+  passedHeaders: CLOUD_EVENT_HEADERS,
+  options: { envelope: ENVELOPE, typeField: TEXT },
+
+  secretFault(secret) {
+    const bytes = fromBase64(secret.replace(/^(whsec|whpk)_/, ''))?.length ?? 0;
+    if (secret.startsWith('whpk_') ? bytes === ED25519_KEY_BYTES : bytes >= MIN_SECRET_BYTES) return undefined;
+    return `whsec_ and the base64 of at least ${MIN_SECRET_BYTES} bytes, or whpk_ and the base64 of a 32-byte public key`;
+  },
+
+  verify(request, source) {
+    const brand = brandOf(request);
+    const list = signatureHeader(request, `${brand}-signature`);
+    const timestamp = signatureHeader(request, `${brand}-timestamp`);
+    const prefix = Buffer.from(`${signatureHeader(request, `${brand}-id`)}.${timestamp}.`, 'latin1');
+    const fits = (secret: string) => {
+      if (!secret.startsWith('whpk_')) {
+        return isOffered(hmac(keyOf(secret), [prefix, request.body], 'base64'), labelled(list, ' ', 'v1,'));
+      }
+      const signed = Buffer.concat([prefix, request.body]);
+      return labelled(list, ' ', 'v1a,').some((text) => {
+        const signature = fromBase64(text);
+        return signature !== undefined && verifyEd25519(keyOf(secret), signed, signature);
+      });
+    };
+    return proveSignature(source, fits, timeOf(timestamp, `${brand}-timestamp`));
+  },
+
+  read(request, { options }) {
+    if (options.envelope) return { items: readCloudEvents(request) };
+    const type = fieldsOf(request)?.textAt(textOption(options, 'typeField') ?? 'type');
+    return { items: [{ id: requiredHeader(request, `${brandOf(request)}-id`), type }] };
+  },
+
+  sign: (draft) => signAs('webhook', draft),
+};
+
+export const svix: Provider = { ...standardWebhooks, name: 'svix', sign: (draft) => signAs('svix', draft) };
+
+function brandOf(request: InboundRequest): string {
+  return header(request, 'svix-signature') === undefined ? 'webhook' : 'svix';
+}
+
+function keyOf(secret: string): Buffer {
+  return Buffer.from(secret.replace(/^wh(sec|pk|sk)_/, ''), 'base64');
+}
+
+function signAs(brand: string, draft: Draft): Signed {
+  const { id, body, nowMs, secret, options } = draft;
+  const timestamp = unixSeconds(nowMs);
+  const signed = Buffer.concat([Buffer.from(`${id}.${timestamp}.`, 'latin1'), body]);
+  const signature = secret.startsWith('whsk_')
+    ? `v1a,${signEd25519(keyOf(secret), signed).toString('base64')}`
+    : `v1,${hmac(keyOf(secret), [signed], 'base64')}`;
+  const headers = { [`${brand}-id`]: id, [`${brand}-timestamp`]: timestamp, [`${brand}-signature`]: signature };
+  return { headers: options.envelope ? { ...cloudEventHeaders(draft), ...headers } : headers };
+}

@@ -1,0 +1,44 @@
+import { CLOUD_EVENT_HEADERS } from '../envelope/cloudevents';
+import { configuredHeaders, ENVELOPE_OPTIONS, readConfigured } from '../envelope/configurable';
+import { queryOf } from '../envelope/reading';
+import { HEADER_NAME, headerOption } from '../options';
+import type { InboundRequest, Provider } from '../provider';
+import { missingHeader } from '../refusals';
+import { headerText } from '../verification/headers';
+import { proveToken } from '../verification/secrets';
+
+/** For a provider that signs nothing, and sends a shared token instead. */
+export const token: Provider = {
+  name: 'token',
+  passedHeaders: CLOUD_EVENT_HEADERS,
+  options: { header: HEADER_NAME, ...ENVELOPE_OPTIONS },
+  read: readConfigured,
+
+  // Those headers are stored in the clear and passed on.
+  sourceFault(_, options) {
+    const name = headerOption(options, 'header') ?? 'authorization';
+    const exposed = [headerOption(options, 'idHeader'), headerOption(options, 'typeHeader')].includes(name);
+    return exposed || CLOUD_EVENT_HEADERS.test(name) ? 'The token needs a header of its own.' : undefined;
+  },
+
+  verify(request, { secrets, options }) {
+    const name = headerOption(options, 'header') ?? 'authorization';
+    const offered = name === 'authorization' ? authorization(request) : headerText(request, name);
+    if (!offered) throw missingHeader(name);
+    return proveToken(secrets, offered);
+  },
+
+  sign(draft) {
+    const name = headerOption(draft.options, 'header') ?? 'authorization';
+    const value = name === 'authorization' ? `Bearer ${draft.secret}` : draft.secret;
+    return { headers: { ...configuredHeaders(draft), [name]: value } };
+  },
+};
+
+/** A bearer token, `user:password` from Basic authentication, or else the query's `access_token`. */
+function authorization(request: InboundRequest): string | null {
+  const value = headerText(request, 'authorization');
+  if (value === undefined) return queryOf(request).get('access_token');
+  const basic = /^basic +(.*)$/i.exec(value)?.[1];
+  return basic === undefined ? value.replace(/^bearer +/i, '') : Buffer.from(basic, 'base64').toString();
+}

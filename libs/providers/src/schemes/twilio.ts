@@ -1,0 +1,89 @@
+import { parse, stringify } from 'node:querystring';
+import { FORM_TYPE, LazyPayload, mediaType, Problem } from '@waybill/domain';
+import { batchOf, digest, queryOf } from '../envelope/reading';
+import type { InboundRequest, Provider, Reply } from '../provider';
+import { header, headerText, signatureHeader } from '../verification/headers';
+import { hmac, isOffered, proveSignature } from '../verification/secrets';
+import { splitUrl } from '../verification/signed-url';
+
+const SIGNATURE = 'x-twilio-signature';
+const IDEMPOTENCY = 'i-twilio-idempotency-token';
+const TYPE_FIELDS = ['EventType', 'MessageStatus', 'SmsStatus', 'CallStatus'];
+
+/** A form must be decoded and sorted before its sender is known. */
+const MAX_FORM_BYTES = 256 * 1024;
+
+// Messages and calls expect TwiML, and status callbacks take any 200.
+const EMPTY_TWIML: Reply = { status: 200, headers: { 'content-type': 'text/xml' }, body: '<Response/>' };
+
+export const twilio: Provider = {
+  name: 'twilio',
+  methods: ['POST', 'GET'],
+  signsUrl: true,
+  passedHeaders: /^i-twilio-idempotency-token$/,
+
+  verify(request, source) {
+    const offered = [signatureHeader(request, SIGNATURE)];
+    const settings = header(request, 'x-twilio-webhooks-signature-settings');
+    const algorithm = settings?.includes('algorithm=HMAC_SHA256') ? 'sha256' : 'sha1';
+    const fields = signedFields(request);
+    const urls = spellingsOf(request.url);
+    return proveSignature(source, (secret) =>
+      urls.some((url) => isOffered(hmac(secret, [url, fields], 'base64', algorithm), offered)),
+    );
+  },
+
+  read(request) {
+    // A GET has its fields in the query, which becomes the payload.
+    const isGet = request.method === 'GET';
+    const body = isGet ? Buffer.from(splitUrl(request.url).query.slice(1)) : request.body;
+    const contentType = isGet ? FORM_TYPE : header(request, 'content-type');
+    const { json } = new LazyPayload(body, contentType);
+    if (json?.kind === 'array') {
+      const items = batchOf(json).map((event) => ({
+        id: event.textAt('id') ?? digest(event.bytes),
+        type: event.textAt('type'),
+        body: event.bytes,
+      }));
+      return { items };
+    }
+    const id = headerText(request, IDEMPOTENCY) ?? digest(body);
+    const type = TYPE_FIELDS.map((field) => json?.textAt(field)).find(Boolean);
+    return { items: [{ id, type, body, contentType }], reply: EMPTY_TWIML };
+  },
+
+  sign({ secret, url: plainUrl, body, contentType, id }) {
+    const isForm = mediaType(contentType) === FORM_TYPE;
+    const url = isForm ? plainUrl : `${plainUrl}${plainUrl.includes('?') ? '&' : '?'}bodySHA256=${digest(body)}`;
+    const signature = hmac(secret, [url, isForm ? sortedFields(body) : ''], 'base64', 'sha1');
+    return { url, headers: { [SIGNATURE]: signature, [IDEMPOTENCY]: id } };
+  },
+};
+
+/** What follows the URL in the signed text. Any body but a form is covered by its hash in the URL. */
+function signedFields(request: InboundRequest): string {
+  const bodyHash = queryOf(request).get('bodySHA256');
+  if (bodyHash === null && mediaType(header(request, 'content-type')) === FORM_TYPE) return sortedFields(request.body);
+  if (bodyHash === null ? request.body.length === 0 : bodyHash === digest(request.body)) return '';
+  throw new Problem(401, 'bad_body_hash', 'The body is not a form, and bodySHA256 in the URL is not its hash.');
+}
+
+function sortedFields(form: Buffer): string {
+  if (form.length > MAX_FORM_BYTES) {
+    throw new Problem(413, 'payload_too_large', `A Twilio form may be ${MAX_FORM_BYTES} bytes.`);
+  }
+  const fields = parse(form.toString(), '&', '=', { maxKeys: 0 });
+  return Object.keys(fields)
+    .sort()
+    .flatMap((name) => [...new Set([fields[name]].flat())].sort().map((value) => `${name}${value}`))
+    .join('');
+}
+
+/** Twilio's products differ in whether they sign the port, and in how they encode the query. */
+function spellingsOf(url: string): string[] {
+  const { origin, path, query } = splitUrl(url);
+  const portless = origin.replace(/:\d+$/, '');
+  const withPort = origin === portless ? `${origin}:${origin.startsWith('https') ? 443 : 80}` : origin;
+  const queries = new Set([query, query && `?${stringify(parse(query.slice(1), '&', '=', { maxKeys: 0 }))}`]);
+  return [...queries].flatMap((spelled) => [portless + path + spelled, withPort + path + spelled]);
+}
