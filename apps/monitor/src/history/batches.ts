@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { Database } from '@waybill/ledger';
+import { Lifecycle } from '@waybill/service';
+
+export const BATCH_ROWS = 2000;
+
+/** Sorts before every id. */
+export const NIL_UUID = '00000000-0000-0000-0000-000000000000';
+
+/** Does long work in short transactions, and gives it up between two of them when the process shuts down. */
+@Injectable()
+export class Batches {
+  constructor(
+    private readonly db: Database,
+    private readonly lifecycle: Lifecycle,
+  ) {}
+
+  /** Calls `step` with what it last returned, until it returns undefined. */
+  async walk<Cursor>(start: Cursor, step: (cursor: Cursor) => Promise<Cursor | undefined>): Promise<void> {
+    let cursor: Cursor | undefined = start;
+    while (cursor !== undefined) {
+      // Throws, since what follows a walk may only be done once the walk is complete.
+      this.lifecycle.signal.throwIfAborted();
+      cursor = await step(cursor);
+    }
+  }
+
+  /** Calls `step` for as long as it says that there is more to do. */
+  repeat(step: () => Promise<boolean>): Promise<void> {
+    return this.walk(true, async () => (await step()) || undefined);
+  }
+
+  deleteAll(table: string, condition: string, values: unknown[]): Promise<void> {
+    return this.repeat(async () => (await this.deleteSome(table, condition, values)) === BATCH_ROWS);
+  }
+
+  /** Gives the number of rows deleted. */
+  async deleteSome(table: string, condition: string, values: unknown[]): Promise<number> {
+    // A row's address is unique only within its partition, so the condition is checked again.
+    const [deleted] = await this.db.query<{ rows: number }>(
+      `with deleted as (
+         delete from ${table} where ctid = any(array(select ctid from ${table} where ${condition} limit ${BATCH_ROWS}))
+            and ${condition} returning 1)
+       select least(count(*), ${BATCH_ROWS})::integer as rows from deleted`,
+      values,
+    );
+    return deleted?.rows ?? 0;
+  }
+}

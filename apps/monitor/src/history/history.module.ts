@@ -1,0 +1,67 @@
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { PayloadModule } from '@waybill/blobs';
+import { SECOND_MS } from '@waybill/domain';
+import { Database, foldTallies } from '@waybill/ledger';
+import { Leadership, LeadershipModule } from '../leadership';
+import { AccountEraser } from './account-eraser';
+import { Batches } from './batches';
+import { DiscardedBlobs } from './discarded-blobs';
+import { KeyRotation } from './key-rotation';
+import { LedgerMetrics } from './ledger-metrics';
+import { paced } from './paced';
+import { LogRetention } from './retention/log-retention';
+import { PayloadRetention } from './retention/payload-retention';
+import { Retention } from './retention/retention';
+import { UnsentMessages } from './retention/unsent-messages';
+import { vacuumChurned } from './vacuum';
+
+/** The duties that keep the ledger summed up, small and clean. */
+@Module({
+  imports: [LeadershipModule, PayloadModule],
+  providers: [
+    AccountEraser,
+    Batches,
+    DiscardedBlobs,
+    KeyRotation,
+    LedgerMetrics,
+    LogRetention,
+    PayloadRetention,
+    Retention,
+    UnsentMessages,
+  ],
+})
+export class HistoryModule implements OnApplicationBootstrap {
+  constructor(
+    private readonly db: Database,
+    private readonly leadership: Leadership,
+    private readonly batches: Batches,
+    private readonly retention: Retention,
+    private readonly eraser: AccountEraser,
+    private readonly blobs: DiscardedBlobs,
+    private readonly rotation: KeyRotation,
+    private readonly metrics: LedgerMetrics,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const { db, leadership } = this;
+    const fold = (): Promise<void> => this.batches.repeat(async () => !(await foldTallies(db)));
+    // With thousands of busy endpoints most of a fold's cost is their rows, so folding less often is cheaper.
+    leadership.every('fold', SECOND_MS, paced({ restFactor: 20, longestRestMs: 30 * SECOND_MS }, fold));
+    leadership.every('retention', SECOND_MS, () => this.retention.apply());
+    leadership.every('erasure', SECOND_MS / 2, () => this.eraser.erasePending());
+    leadership.every('discarded blobs', 2 * SECOND_MS, () => this.blobs.remove());
+    leadership.every('key rotation', 2 * SECOND_MS, () => this.rotation.advance());
+    leadership.every(
+      'ledger metrics',
+      2 * SECOND_MS,
+      paced({ restFactor: 100, longestRestMs: 15 * SECOND_MS }, () => this.metrics.refresh()),
+    );
+    // The embedded database vacuums itself.
+    if (db.embedded) return;
+    leadership.every(
+      'vacuum',
+      2 * SECOND_MS,
+      paced({ restFactor: 30, longestRestMs: 60 * SECOND_MS }, () => vacuumChurned(db)),
+    );
+  }
+}

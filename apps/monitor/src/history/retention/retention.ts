@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, HOUR_MS, lowestUuidAt, MINUTE_MS, retentionCutoff, startOf } from '@waybill/domain';
+import { Database } from '@waybill/ledger';
+import { CoreSettings } from '@waybill/service';
+import { Batches } from '../batches';
+import { LogRetention } from './log-retention';
+import { PayloadRetention } from './payload-retention';
+import { withoutReplays } from './retention-lock';
+import { trimHistory } from './trim-history';
+import { UnsentMessages } from './unsent-messages';
+
+interface Step {
+  name: string;
+  /** The step runs when this differs from what it was when the step last completed. */
+  dueAt: number;
+  /** Resolves to false when it must be run again. */
+  run: () => Promise<boolean | void>;
+}
+
+/** Decides what has passed its retention. A call that finds nothing new to do makes no query. */
+@Injectable()
+export class Retention {
+  private readonly completed = new Map<string, number>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly settings: CoreSettings,
+    private readonly clock: Clock,
+    private readonly batches: Batches,
+    private readonly payloads: PayloadRetention,
+    private readonly unsent: UnsentMessages,
+    private readonly log: LogRetention,
+  ) {}
+
+  async apply(): Promise<void> {
+    const nowMs = this.clock.now();
+    const { payloadRetentionMs, attemptRetentionMs, rollupRetentionMs } = this.settings;
+    // Time in steps of a twentieth of a retention, so that a short one is not outlived by much.
+    const stepOf = (retentionMs: number, longestMs = HOUR_MS): number =>
+      startOf(Math.min(Math.ceil(retentionMs / 20), longestMs), nowMs);
+    const log = retentionCutoff(attemptRetentionMs, stepOf(attemptRetentionMs));
+    const own = retentionCutoff(payloadRetentionMs, stepOf(payloadRetentionMs));
+    const payloads = own.beforeMs > log.beforeMs ? own : log;
+
+    // Every later step counts on this one.
+    await this.runIfDue({
+      name: 'horizons',
+      dueAt: payloads.beforeMs + log.beforeMs,
+      run: () => this.moveHorizons(payloads.beforeMs, log.beforeMs),
+    });
+    await this.runEach([
+      { name: 'payloads', dueAt: payloads.beforeMs, run: () => this.payloads.expire(payloads) },
+      {
+        name: 'log',
+        dueAt: log.beforeMs,
+        run: async () => (await this.unsent.expire(log.beforeMs)) && this.log.expire(log),
+      },
+      {
+        name: 'kept payloads',
+        dueAt: stepOf(payloadRetentionMs),
+        run: () => this.payloads.releaseKept(payloads.beforeMs),
+      },
+      { name: 'blobs', dueAt: startOf(HOUR_MS, nowMs), run: () => this.payloads.dropBlobDays(payloads.daysBeforeMs) },
+      {
+        name: 'history',
+        dueAt: stepOf(rollupRetentionMs, 10 * MINUTE_MS),
+        run: () => trimHistory(this.batches, rollupRetentionMs, nowMs),
+      },
+    ]);
+  }
+
+  /** One step's failure, such as the blob store's, does not keep the others from running. */
+  private async runEach(steps: Step[]): Promise<void> {
+    const failures: unknown[] = [];
+    for (const step of steps) await this.runIfDue(step).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
+  }
+
+  private async runIfDue({ name, dueAt, run }: Step): Promise<void> {
+    if (this.completed.get(name) === dueAt) return;
+    if ((await run()) !== false) this.completed.set(name, dueAt);
+  }
+
+  private async moveHorizons(payloadsMs: number, logMs: number): Promise<void> {
+    await withoutReplays(this.db, (tx) =>
+      tx.query('update retention_horizons set payloads = $1, log = $2', [
+        lowestUuidAt(payloadsMs),
+        lowestUuidAt(logMs),
+      ]),
+    );
+  }
+}

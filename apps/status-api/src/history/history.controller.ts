@@ -1,0 +1,56 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, IdParam, type Page } from '../common';
+import { EndpointHealthDto } from './health.dto';
+import { HealthService } from './health.service';
+import { OverviewDto } from './overview.dto';
+import { OverviewService } from './overview.service';
+import { RollupDto, RollupQuery, SeenEventTypeDto } from './rollup.dto';
+import { RollupsService } from './rollups.service';
+
+@ApiTags('History')
+@Controller('v1')
+export class HistoryController {
+  constructor(
+    private readonly healths: HealthService,
+    private readonly rollups: RollupsService,
+    private readonly overviews: OverviewService,
+  ) {}
+
+  @Get('endpoints/:id/health')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: "Read an endpoint's last hour, its breaker and its backlog" })
+  @ApiOkResponse({ type: EndpointHealthDto })
+  endpointHealth(@Caller() caller: Actor, @IdParam('endpoint') id: string): Promise<EndpointHealthDto> {
+    return this.healths.of(caller, id);
+  }
+
+  @Get('rollups')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({
+    summary: 'List hourly history',
+    description:
+      'One row for each hour with traffic: of one endpoint, source or event type, or else of all that the key may see.',
+  })
+  @ApiPage(RollupDto)
+  listRollups(@Caller() caller: Actor, @Query() query: RollupQuery): Promise<Page<RollupDto>> {
+    return this.rollups.list(caller, query);
+  }
+
+  @Get('seen-event-types')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'List up to 1,000 event types received in the last seven days' })
+  @ApiPage(SeenEventTypeDto)
+  listSeenEventTypes(@Caller() caller: Actor): Promise<Page<SeenEventTypeDto>> {
+    return this.rollups.seenEventTypes(caller);
+  }
+
+  @Get('overview')
+  @Allow('operator', 'application', 'viewer')
+  @ApiOperation({ summary: 'Read queue age, throughput, and what needs attention' })
+  @ApiOkResponse({ type: OverviewDto })
+  overview(@Caller() caller: Actor): Promise<OverviewDto> {
+    return this.overviews.for(caller);
+  }
+}

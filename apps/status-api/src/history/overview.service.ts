@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, emptyFigures, mergeFigures, MINUTE_MS, SECOND_MS, startOf } from '@waybill/domain';
+import { Database, laneHeads, queueAges, readRollups } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { readBacklog } from './backlog';
+import type { OverviewDto, TroubledEndpointDto } from './overview.dto';
+import { toPeriodDto } from './rollup.dto';
+import { type TroubledEndpoint, troubledEndpoints, troubledSources } from './troubled';
+import { VisibleAccounts } from './visible-accounts';
+
+const MINUTES_SHOWN = 60;
+const RECENT_MS = 15 * MINUTE_MS;
+const WORST_SHOWN = 20;
+const MOST_COUNTED = 10_000;
+
+/** Its queries run one after another, so that an open console takes one connection of the small read pool. */
+@Injectable()
+export class OverviewService {
+  constructor(
+    private readonly db: Database,
+    private readonly visible: VisibleAccounts,
+    private readonly clock: Clock,
+  ) {}
+
+  async for(caller: Actor): Promise<OverviewDto> {
+    const { reads } = this.db;
+    const nowMs = this.clock.now();
+    const accountIds = await this.visible.to(caller);
+    const accounts = accountIds && new Set(accountIds);
+    const heads = (await laneHeads(reads, nowMs)).filter(({ accountId }) => accounts?.has(accountId) ?? true);
+    const ages = queueAges(heads, nowMs);
+    const recent = { accountIds, since: new Date(startOf(MINUTE_MS, nowMs - RECENT_MS)) };
+    const overdueMs = new Map(heads.map(({ endpointId, dueAtMs }) => [endpointId, nowMs - dueAtMs]));
+    const endpoints = await troubledEndpoints(reads, recent, overdueMs);
+    return {
+      queueAgeSeconds: ages.sendableMs / SECOND_MS,
+      rawQueueAgeSeconds: ages.rawMs / SECOND_MS,
+      openAlerts: await this.countOpenAlerts(accountIds),
+      ...(await this.throughput(accountIds, nowMs)),
+      troubledEndpoints: endpoints.length,
+      endpoints: await this.withBacklogs(endpoints.slice(0, WORST_SHOWN)),
+      sources: (await troubledSources(reads, recent)).slice(0, WORST_SHOWN),
+    };
+  }
+
+  private async countOpenAlerts(accountIds: string[] | null): Promise<number> {
+    const [alerts] = await this.db.reads.query<{ open: number }>(
+      'select count(*)::integer as open from alerts where resolved_at is null and ($1::text[] is null or account_id = any($1))',
+      [accountIds],
+    );
+    return alerts?.open ?? 0;
+  }
+
+  private async throughput(
+    accountIds: string[] | null,
+    nowMs: number,
+  ): Promise<Pick<OverviewDto, 'minutes' | 'lastHour'>> {
+    const sinceMs = startOf(MINUTE_MS, nowMs) - (MINUTES_SHOWN - 1) * MINUTE_MS;
+    const dimension = accountIds ? 'endpoint' : 'platform';
+    const rollups = await readRollups(this.db.reads, { period: 'minute', dimension, accountIds, sinceMs });
+    const minutes = Array.from({ length: MINUTES_SHOWN }, (_, index) => {
+      const atMs = sinceMs + index * MINUTE_MS;
+      return rollups.find((rollup) => rollup.atMs === atMs) ?? { ...emptyFigures(), atMs };
+    });
+    return { minutes: minutes.map(toPeriodDto), lastHour: toPeriodDto({ ...mergeFigures(minutes), atMs: sinceMs }) };
+  }
+
+  private async withBacklogs(endpoints: TroubledEndpoint[]): Promise<TroubledEndpointDto[]> {
+    const counted: TroubledEndpointDto[] = [];
+    for (const endpoint of endpoints) {
+      const { waiting, capped } = await readBacklog(this.db.reads, endpoint.id, MOST_COUNTED);
+      counted.push({ ...endpoint, backlog: waiting, backlogCapped: capped });
+    }
+    return counted;
+  }
+}

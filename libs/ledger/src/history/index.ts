@@ -1,0 +1,5 @@
+export * from './expirations';
+export * from './fold-tallies';
+export * from './queue-ages';
+export * from './read-rollups';
+export * from './recount';

@@ -1,0 +1,20 @@
+-- Whether a replay or a backfill may count on an event's payload. If so, retention keeps it for the message that the
+-- calling transaction queues: retention decides under the same lock, and below its horizon nothing becomes needed anew.
+create or replace function claim_payload(event uuid) returns boolean
+language plpgsql as $$
+declare
+  horizon retention_horizons;
+begin
+  perform pg_advisory_xact_lock_shared(hashtext('waybill.retention'));
+  select * into horizon from retention_horizons;
+  if event < horizon.log then
+    return false;
+  end if;
+  if event < horizon.payloads then
+    perform from messages where event_id = event and needs_payload(state, replays_owed) limit 1;
+    if not found then
+      return false;
+    end if;
+  end if;
+  return exists (select from all_payloads where event_id = event);
+end $$;
