@@ -1,4 +1,4 @@
-import { maskBody, maskEchoes, type Uuid } from '@waybill/domain';
+import { echoMasker, maskBody, type Uuid } from '@waybill/domain';
 import type { StoredPayload } from '@waybill/ledger';
 import type { Keyring } from '@waybill/service';
 import { blobKeyOf, type PayloadBlobs, viewKeyOf } from './payload-blobs';
@@ -72,7 +72,7 @@ export class PayloadVault {
     response: Buffer,
   ): Buffer {
     if (stored.keyId === null || response.length === 0) return response;
-    return maskEchoes(response, maskBody(exactBytes, contentType, stored.maskedPaths ?? [])?.values ?? []);
+    return echoMasker(maskBody(exactBytes, contentType, stored.maskedPaths ?? [])?.values ?? [])(response);
   }
 
   /** The same payload under the primary key. A blob is rewritten in place; the caller stores the rest. */

@@ -1,4 +1,44 @@
 import { Module } from '@nestjs/common';
+import { PayloadModule } from '@waybill/blobs';
+import { CommonModule } from '../common';
+import { AttemptLog } from './attempts/attempt-log';
+import { AttemptsController } from './attempts/attempts.controller';
+import { CurlService } from './attempts/curl.service';
+import { ResponseMasks } from './attempts/response-masks';
+import { DeadLettersController } from './dead-letters/dead-letters.controller';
+import { ErasureController } from './erasure/erasure.controller';
+import { ErasureService } from './erasure/erasure.service';
+import { EventLog } from './events/event-log';
+import { EventsController } from './events/events.controller';
+import { ExportController } from './export/export.controller';
+import { MessageLog } from './messages/message-log';
+import { MessagesController } from './messages/messages.controller';
+import { PayloadReader } from './payloads/payload-reader';
+import { PayloadsController } from './payloads/payloads.controller';
+import { TraceController } from './trace/trace.controller';
+import { TraceService } from './trace/trace.service';
 
-@Module({})
+@Module({
+  imports: [CommonModule, PayloadModule],
+  controllers: [
+    EventsController,
+    MessagesController,
+    AttemptsController,
+    PayloadsController,
+    TraceController,
+    ExportController,
+    ErasureController,
+    DeadLettersController,
+  ],
+  providers: [
+    EventLog,
+    MessageLog,
+    AttemptLog,
+    ResponseMasks,
+    PayloadReader,
+    CurlService,
+    TraceService,
+    ErasureService,
+  ],
+})
 export class EvidenceModule {}

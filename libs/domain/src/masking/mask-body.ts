@@ -19,19 +19,13 @@ const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(;|$)/i;
 export function maskBody(body: Buffer, contentType: string | null, paths: readonly string[]): MaskedBody | undefined {
   if (paths.length === 0 || body.length === 0) return undefined;
   const root = scanJson(body);
-  if (root) return maskScanned(body, root, paths);
+  if (root) return maskJson(body, root, paths);
   const form = FORM_TYPE.test(contentType ?? '') ? maskForm(body, startOfPaths(paths)) : undefined;
   if (!form) return { view: HIDDEN_BODY, values: wordsOfBody(body) };
   return form.hits.length > 0 ? { view: form.view, values: chain(form.hits) } : undefined;
 }
 
-/** Undefined where the bytes are not JSON, or no path reaches anything. */
-export function maskJson(body: Buffer, paths: readonly string[]): MaskedBody | undefined {
-  const root = scanJson(body);
-  return root && maskScanned(body, root, paths);
-}
-
-function maskScanned(body: Buffer, root: JsonSpan, paths: readonly string[]): MaskedBody | undefined {
+function maskJson(body: Buffer, root: JsonSpan, paths: readonly string[]): MaskedBody | undefined {
   const spans = findMasked(body, root, startOfPaths(paths));
   return spans.length > 0 ? { view: replaceSpans(body, spans), values: valuesWithin(body, spans) } : undefined;
 }

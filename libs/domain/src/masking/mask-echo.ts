@@ -10,19 +10,18 @@ const TELLING_BYTES = 12;
 /** Looking for more would hold up the worker, so the response is hidden whole. */
 const MAX_VALUES = 20_000;
 
-/** A response without the values that it echoes: as they are, JSON-, URL- or HTML-escaped, or cut off by its end. */
-export function maskEchoes(response: Buffer, values: Iterable<string>): Buffer {
-  if (response.length === 0) return response;
-  const search = { hidden: new Uint8Array(response.length), wasCut: response.length >= KEPT_BYTES };
-  const readings = readingsOf(response);
-  const seen = new Set(['', MASK]);
+/** Gives the function that masks these values in a response: as they are, JSON-, URL- or HTML-escaped, or cut short. */
+export function echoMasker(values: Iterable<string>): (response: Buffer) => Buffer {
+  const sought = new Set<string>();
   for (const value of values) {
-    if (seen.has(value)) continue;
-    if (seen.add(value).size > MAX_VALUES) return Buffer.from(MASK);
-    const bytes = asBytes(value.slice(0, response.length + 1));
-    for (const reading of readings) markEchoes(reading, bytes, search);
+    if (value !== '' && value !== MASK) sought.add(asBytes(value.slice(0, KEPT_BYTES + 1)));
+    if (sought.size > MAX_VALUES) return (response) => (response.length > 0 ? Buffer.from(MASK) : response);
   }
-  return withoutHidden(response, search.hidden);
+  return (response) => {
+    const search = { hidden: new Uint8Array(response.length), wasCut: response.length >= KEPT_BYTES };
+    for (const reading of readingsOf(response)) for (const value of sought) markEchoes(reading, value, search);
+    return withoutHidden(response, search.hidden);
+  };
 }
 
 function markEchoes(

@@ -1,0 +1,115 @@
+import { ERROR_CLASSES, type ErrorClass, formatId, type Trigger, TRIGGERS } from '@waybill/domain';
+import type { Attempt, Event } from '@waybill/ledger';
+import { BoolField, EnumField, IdField, IntField, MapField, TextField, TimeField, TimeRangeQuery } from '../../common';
+import { dateOfUuid } from '../log-search';
+
+export class AttemptQuery extends TimeRangeQuery {
+  @IdField('Only this account’s.', { optional: true })
+  account?: string;
+
+  @IdField('Only this endpoint’s.', { optional: true })
+  endpoint?: string;
+
+  @TextField('Only those of this message.', { optional: true, max: 64 })
+  message?: string;
+
+  @EnumField('Only those that failed in this way.', ERROR_CLASSES, { optional: true })
+  errorClass?: ErrorClass;
+}
+
+export class AttemptDto {
+  @TextField('The attempt’s id.')
+  id!: string;
+
+  @TextField('The message that was sent.')
+  messageId!: string;
+
+  @TextField('Null once the event has passed its retention.', { nullable: true })
+  eventId!: string | null;
+
+  @TextField('Null once the event has passed its retention.', { nullable: true })
+  eventType!: string | null;
+
+  @IdField('The endpoint’s account.')
+  account!: string;
+
+  @IdField('Where it was sent.')
+  endpointId!: string;
+
+  @IntField('From 1 for each message. Sent as `waybill-attempt`.')
+  attemptNumber!: number;
+
+  @TimeField('When the request began.')
+  startedAt!: Date;
+
+  @IntField('From then until the response, or the failure.')
+  durationMs!: number;
+
+  @IntField('Null where no response came.', { nullable: true })
+  statusCode!: number | null;
+
+  @EnumField('Null on success.', ERROR_CLASSES, { nullable: true })
+  errorClass!: ErrorClass | null;
+
+  @TextField('What went wrong.', { nullable: true })
+  errorDetail!: string | null;
+
+  @TextField('The response’s first 2,048 bytes as UTF-8, masked.', { nullable: true })
+  responseBody!: string | null;
+
+  @EnumField('What caused it.', TRIGGERS)
+  triggeredBy!: Trigger;
+
+  @TextField('The process that sent it.')
+  worker!: string;
+
+  @BoolField('Whether it tested an open breaker, and so spent no retry.')
+  probe!: boolean;
+
+  @IntField('First attempts only: from acceptance to the start.', { nullable: true })
+  rawWaitMs!: number | null;
+
+  @IntField('That wait, less what the endpoint’s own limit, breaker, order or pause caused.', { nullable: true })
+  queueWaitMs!: number | null;
+}
+
+export class AttemptDetailDto extends AttemptDto {
+  @MapField('The values of the signature and of the endpoint’s own headers are hidden.', 'text')
+  requestHeaders!: Record<string, string>;
+}
+
+export class CurlDto {
+  @TextField('For a POSIX shell. It is unsigned, and holds none of the endpoint’s credentials.')
+  command!: string;
+
+  @BoolField('Whether its body is the masked view rather than the exact bytes.')
+  masked!: boolean;
+
+  @TextField('How it differs from what was sent, in sentences to show beside it.', { list: true })
+  notes!: string[];
+}
+
+export type AttemptOfEvent = Attempt & { event: Event | null };
+
+export function toAttemptDto(attempt: AttemptOfEvent): AttemptDto {
+  return {
+    id: formatId('att', attempt.id),
+    messageId: formatId('msg', attempt.messageId),
+    eventId: attempt.event && formatId('evt', attempt.event.id),
+    eventType: attempt.event?.type ?? null,
+    account: attempt.accountId,
+    endpointId: attempt.endpointId,
+    attemptNumber: attempt.attemptNumber,
+    startedAt: dateOfUuid(attempt.id),
+    durationMs: attempt.durationMs,
+    statusCode: attempt.statusCode,
+    errorClass: attempt.errorClass as ErrorClass | null,
+    errorDetail: attempt.errorDetail,
+    responseBody: attempt.responseBody && Buffer.from(attempt.responseBody).toString('utf8'),
+    triggeredBy: attempt.triggeredBy as Trigger,
+    worker: attempt.worker,
+    probe: attempt.probe,
+    rawWaitMs: attempt.rawWaitMs,
+    queueWaitMs: attempt.queueWaitMs,
+  };
+}

@@ -1,0 +1,39 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, type Page, UuidParam } from '../../common';
+import { READERS } from '../log-search';
+import { AttemptLog } from './attempt-log';
+import { AttemptDetailDto, AttemptDto, AttemptQuery, CurlDto } from './attempt.dto';
+import { CurlService } from './curl.service';
+
+@ApiTags('Attempts')
+@Controller('v1/attempts')
+@Allow(...READERS)
+export class AttemptsController {
+  constructor(
+    private readonly attempts: AttemptLog,
+    private readonly commands: CurlService,
+  ) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List attempts' })
+  @ApiPage(AttemptDto)
+  list(@Caller() caller: Actor, @Query() query: AttemptQuery): Promise<Page<AttemptDto>> {
+    return this.attempts.list(caller, query);
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read an attempt, with its request’s headers' })
+  @ApiOkResponse({ type: AttemptDetailDto })
+  get(@Caller() caller: Actor, @UuidParam('att', 'attempt') id: string): Promise<AttemptDetailDto> {
+    return this.attempts.get(caller, id);
+  }
+
+  @Get(':id/curl')
+  @ApiOperation({ summary: 'Copy an attempt as a curl command' })
+  @ApiOkResponse({ type: CurlDto })
+  curl(@Caller() caller: Actor, @UuidParam('att', 'attempt') id: string): Promise<CurlDto> {
+    return this.commands.forAttempt(caller, id);
+  }
+}

@@ -1,0 +1,47 @@
+import { Injectable } from '@nestjs/common';
+import { type EndpointSecrets, Problem, type Uuid } from '@waybill/domain';
+import { Database } from '@waybill/ledger';
+import { type Actor, Keyring } from '@waybill/service';
+import { PayloadReader } from '../payloads/payload-reader';
+import { AttemptLog } from './attempt-log';
+import type { AttemptOfEvent, CurlDto } from './attempt.dto';
+import { curlCommand } from './curl-command';
+import { publicHeadersOf, secretHeaderNamesOf } from './request-headers';
+
+@Injectable()
+export class CurlService {
+  constructor(
+    private readonly db: Database,
+    private readonly keyring: Keyring,
+    private readonly attempts: AttemptLog,
+    private readonly payloads: PayloadReader,
+  ) {}
+
+  async forAttempt(caller: Actor, id: Uuid): Promise<CurlDto> {
+    const attempt = await this.attempts.find(caller, id);
+    if (!attempt.event) throw new Problem(410, 'payload_expired', 'This attempt’s event has passed its retention.');
+    const url = await this.urlOf(attempt);
+    const { bytes, masked } = await this.payloads.view(attempt.event);
+    // A header says it in the command itself. A comment could not: zsh takes a pasted one for arguments.
+    const headers = { ...publicHeadersOf(attempt), ...(masked && { 'waybill-payload-masked': 'true' }) };
+    const leftOut = secretHeaderNamesOf(attempt);
+    return {
+      command: await curlCommand({ url, headers, body: bytes }),
+      masked,
+      notes: [
+        'It is unsigned, so a consumer that verifies signatures will refuse it.',
+        'It goes to the endpoint’s present URL, without any user name or password.',
+        ...(leftOut.length > 0 ? [`These headers are left out: ${leftOut.join(', ')}.`] : []),
+        ...(masked ? ['The body is masked, so it differs from what was sent.'] : []),
+      ],
+    };
+  }
+
+  private async urlOf({ endpointId, accountId }: AttemptOfEvent): Promise<string> {
+    const endpoint = await this.db.reads.prisma.endpoint.findUnique({ where: { id: endpointId, accountId } });
+    if (!endpoint)
+      throw new Problem(410, 'endpoint_deleted', 'This attempt’s endpoint was deleted, and its URL with it.');
+    const url = new URL(this.keyring.openJson<EndpointSecrets>(endpoint.sealedSecrets).url);
+    return url.origin + url.pathname + url.search;
+  }
+}

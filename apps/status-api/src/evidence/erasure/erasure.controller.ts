@@ -1,0 +1,20 @@
+import { Body, Controller, HttpCode, HttpStatus, Post } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { EraseEventsDto, ErasureDto } from './erasure.dto';
+import { ErasureService } from './erasure.service';
+
+@ApiTags('Events')
+@Controller('v1/events')
+export class ErasureController {
+  constructor(private readonly erasure: ErasureService) {}
+
+  @Post('erase')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator')
+  @ApiOperation({ summary: 'Erase events’ payloads and responses, and cancel their waiting messages' })
+  @ApiOkResponse({ type: ErasureDto })
+  erase(@Caller() caller: Actor, @Body() body: EraseEventsDto): Promise<ErasureDto> {
+    return this.erasure.erase(caller, body);
+  }
+}

@@ -1,0 +1,17 @@
+import { IntField, ReasonDto, TextField } from '../../common';
+
+export class EraseEventsDto extends ReasonDto {
+  @TextField('The events to erase.', { max: 64, list: { min: 1, max: 200 } })
+  eventIds!: string[];
+}
+
+export class ErasureDto {
+  @TextField('The events that are now erased, whether by this request or an earlier one.', { list: true })
+  erased!: string[];
+
+  @TextField('The ids that name no event which this key may see. They may have passed their retention.', { list: true })
+  notFound!: string[];
+
+  @IntField('How many waiting messages were cancelled.')
+  cancelledMessages!: number;
+}

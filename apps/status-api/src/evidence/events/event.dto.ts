@@ -1,0 +1,93 @@
+import { formatId } from '@waybill/domain';
+import type { Event } from '@waybill/ledger';
+import { IdField, IntField, MapField, TextField, TimeField, TimeRangeQuery } from '../../common';
+import { dateOfUuid } from '../log-search';
+
+export class EventQuery extends TimeRangeQuery {
+  @IdField('Only this account’s.', { optional: true })
+  account?: string;
+
+  @IdField('Only those that this source received.', { optional: true })
+  source?: string;
+
+  @TextField('Only this type, exactly.', { optional: true, max: 256 })
+  type?: string;
+
+  @TextField('The publisher’s idempotency key, or the provider’s event id.', { optional: true, max: 1024 })
+  idempotencyKey?: string;
+}
+
+export class EventDto {
+  @TextField('Sent as `waybill-event-id`.')
+  id!: string;
+
+  @IdField('The account that it is for.')
+  account!: string;
+
+  @IdField('The source that received it. Null where it was published.', { nullable: true })
+  source!: string | null;
+
+  @TextField('Its type.')
+  type!: string;
+
+  @TextField('The version of its payload.', { nullable: true })
+  version!: string | null;
+
+  @TextField('For a source, the provider’s event id.', { nullable: true })
+  idempotencyKey!: string | null;
+
+  @TextField('Ordered endpoints get the events of one key in turn.', { nullable: true })
+  orderingKey!: string | null;
+
+  @TextField('As received, and as delivered.', { nullable: true })
+  contentType!: string | null;
+
+  @MapField('The provider’s descriptive headers, passed on with each delivery.', 'text')
+  headers!: Record<string, string>;
+
+  @TextField('How the sender proved itself: `signature`, `token`, `amqp` or `key:NAME`.')
+  authentication!: string;
+
+  @TextField('Why it was not simply fanned out: `unlisted_type`, or `schema: ` and what is wrong.', { nullable: true })
+  remark!: string | null;
+
+  @TextField('The OpenTelemetry trace that it belongs to.', { nullable: true })
+  traceId!: string | null;
+
+  @TextField('Of the exact bytes, in hex.')
+  payloadSha256!: string;
+
+  @IntField('The length of the exact bytes.')
+  payloadBytes!: number;
+
+  @TimeField('When it was accepted.')
+  receivedAt!: Date;
+
+  @TimeField('When its payload and responses were erased on request.', { nullable: true })
+  erasedAt!: Date | null;
+}
+
+export function toEventDto(event: Event): EventDto {
+  return {
+    id: formatId('evt', event.id),
+    account: event.accountId,
+    source: event.sourceId,
+    type: event.type,
+    version: event.version,
+    idempotencyKey: event.idempotencyKey,
+    orderingKey: event.orderingKey,
+    contentType: event.contentType,
+    headers: headersOf(event),
+    authentication: event.authentication,
+    remark: event.remark,
+    traceId: event.traceparent?.split('-')[1] ?? null,
+    payloadSha256: Buffer.from(event.payloadSha256).toString('hex'),
+    payloadBytes: event.payloadBytes,
+    receivedAt: dateOfUuid(event.id),
+    erasedAt: event.erasedAt,
+  };
+}
+
+export function headersOf({ headers }: Event): Record<string, string> {
+  return JSON.parse(headers ?? '{}') as Record<string, string>;
+}

@@ -1,0 +1,28 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, type Page, UuidParam } from '../../common';
+import { READERS } from '../log-search';
+import { EventLog } from './event-log';
+import { EventDto, EventQuery, toEventDto } from './event.dto';
+
+@ApiTags('Events')
+@Controller('v1/events')
+@Allow(...READERS)
+export class EventsController {
+  constructor(private readonly events: EventLog) {}
+
+  @Get()
+  @ApiOperation({ summary: 'List events' })
+  @ApiPage(EventDto)
+  list(@Caller() caller: Actor, @Query() query: EventQuery): Promise<Page<EventDto>> {
+    return this.events.list(caller, query);
+  }
+
+  @Get(':id')
+  @ApiOperation({ summary: 'Read an event' })
+  @ApiOkResponse({ type: EventDto })
+  async get(@Caller() caller: Actor, @UuidParam('evt', 'event') id: string): Promise<EventDto> {
+    return toEventDto(await this.events.get(caller, id));
+  }
+}

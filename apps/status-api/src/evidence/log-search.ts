@@ -1,0 +1,46 @@
+import { timeOfUuid, type Uuid } from '@waybill/domain';
+import { type AccountFilter, admits } from '../common';
+
+/** Who may read the log. Which accounts' rows they get is `AccountScope`'s decision. */
+export const READERS = ['operator', 'viewer', 'application', 'portal'] as const;
+
+export interface IdRange {
+  gte?: Uuid;
+  lt?: Uuid;
+}
+
+/** With more accounts than this, one scan that skips the others' rows is cheaper than a query for each. */
+const MAX_BRANCHES = 8;
+
+/**
+ * The newest rows of some accounts, asked for so that PostgreSQL reads one index in order and stops at the page's end.
+ * `implied` says that another filter, such as an endpoint, already confines the rows to one account.
+ */
+export async function searchAccounts<Row extends { id: Uuid; accountId: string }>(
+  { accounts, implied, take }: { accounts: AccountFilter; implied: boolean; take: number },
+  find: (accountId: AccountFilter) => Promise<Row[]>,
+): Promise<Row[]> {
+  if (implied) {
+    // Given both conditions, the planner takes them for independent, expects a handful of rows, and sorts them all.
+    const rows = await find({});
+    if (rows.every((row) => admits(accounts, row.accountId))) return rows;
+  }
+  if (!accounts.in || accounts.in.length > MAX_BRANCHES) return find(accounts);
+  return newestOf(accounts.in, take, (account) => find({ in: [account] }));
+}
+
+/** One search for each value, merged: an index gives its rows in id order only for a single value. */
+export async function newestOf<Value, Row extends { id: Uuid }>(
+  values: readonly Value[],
+  take: number,
+  find: (value: Value) => Promise<Row[]>,
+): Promise<Row[]> {
+  const rows = new Map<Uuid, Row>();
+  // In turn, so that one request holds one connection of the small pool.
+  for (const value of new Set(values)) for (const row of await find(value)) rows.set(row.id, row);
+  return [...rows.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, take);
+}
+
+export function dateOfUuid(uuid: Uuid): Date {
+  return new Date(timeOfUuid(uuid));
+}

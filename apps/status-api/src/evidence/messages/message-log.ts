@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, type Uuid } from '@waybill/domain';
+import { Database, explainWaits, type Message } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { AccountScope, idRange, type Page, toPage, uuidOf } from '../../common';
+import { searchMessages, withLeases } from './message-search';
+import { type MessageDto, type MessageQuery, toMessageDto } from './message.dto';
+
+@Injectable()
+export class MessageLog {
+  constructor(
+    private readonly db: Database,
+    private readonly scope: AccountScope,
+    private readonly clock: Clock,
+  ) {}
+
+  async list(caller: Actor, query: MessageQuery): Promise<Page<MessageDto>> {
+    const rows = await searchMessages(this.db.reads, {
+      accounts: await this.scope.filter(caller, query.account),
+      range: idRange(query),
+      endpointId: query.endpoint,
+      eventId: query.event === undefined ? undefined : uuidOf('evt', query.event, 'event'),
+      eventType: query.eventType,
+      states: query.state,
+      take: query.limit + 1,
+    });
+    return toPage(rows, query, ({ id }) => id, await this.describer(rows));
+  }
+
+  /** As it is stored, which is never `processing`. */
+  async find(caller: Actor, id: Uuid): Promise<Message> {
+    return this.scope.owned(caller, 'message', await this.db.reads.prisma.message.findUnique({ where: { id } }));
+  }
+
+  async get(caller: Actor, id: Uuid): Promise<MessageDto> {
+    const stored = await this.find(caller, id);
+    const [message = stored] = await withLeases(this.db.reads, [stored]);
+    return (await this.describer([message]))(message);
+  }
+
+  /** Asks once why these messages wait, and gives the function that describes each. */
+  async describer(messages: Message[]): Promise<(message: Message) => MessageDto> {
+    const messageIds = messages
+      .filter(
+        ({ state, nextAttemptAt }) =>
+          state !== 'processing' && (state === 'pending' || state === 'retrying' || nextAttemptAt),
+      )
+      .map(({ id }) => id);
+    const waits =
+      messageIds.length > 0 ? await explainWaits(this.db.reads, { messageIds, nowMs: this.clock.now() }) : undefined;
+    return (message) => toMessageDto(message, waits?.get(message.id) ?? null);
+  }
+}

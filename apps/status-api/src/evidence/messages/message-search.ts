@@ -1,0 +1,92 @@
+import type { MessageState, Uuid } from '@waybill/domain';
+import type { Database, Message, Prisma } from '@waybill/ledger';
+import type { AccountFilter } from '../../common';
+import { type IdRange, newestOf, searchAccounts } from '../log-search';
+
+export interface MessageSearch {
+  accounts: AccountFilter;
+  range: IdRange;
+  endpointId?: string;
+  eventId?: Uuid;
+  eventType?: string;
+  states?: MessageState[];
+  take: number;
+}
+
+// The tables that hold what is unfinished. They are small beside the log, which has no index for these two states.
+const WORK_TABLES = { pending: ['due', 'key_queue'], processing: ['leases'] };
+
+/** The newest messages that match, each with the state that callers see. */
+export async function searchMessages(db: Database, search: MessageSearch): Promise<Message[]> {
+  if (!search.states) return withLeases(db, await stored(db, search, {}));
+  return newestOf(search.states, search.take, (state) => inState(db, search, state));
+}
+
+/** Marks the messages on the wire as `processing`, unless someone has held or cancelled them meanwhile. */
+export async function withLeases(db: Database, messages: Message[]): Promise<Message[]> {
+  const open = messages.filter(({ state }) => state !== 'held' && state !== 'cancelled');
+  if (open.length === 0) return messages;
+  const leases = await db.prisma.lease.findMany({
+    where: {
+      endpointId: { in: [...new Set(open.map(({ endpointId }) => endpointId))] },
+      messageId: { in: open.map(({ id }) => id) },
+    },
+    select: { messageId: true },
+  });
+  const leased = new Set(leases.map(({ messageId }) => messageId));
+  return messages.map((message) => (leased.has(message.id) ? { ...message, state: 'processing' } : message));
+}
+
+/** A candidate may turn out to be on the wire, or to have moved on, so it reads on until the page is full. */
+async function inState(db: Database, search: MessageSearch, state: MessageState): Promise<Message[]> {
+  const found: Message[] = [];
+  for (let range = search.range; ;) {
+    const batch = await candidates(db, { ...search, range }, state);
+    found.push(...(await withLeases(db, batch)).filter((message) => message.state === state));
+    if (found.length >= search.take || batch.length < search.take) return found;
+    range = { ...range, lt: batch.at(-1)?.id };
+  }
+}
+
+async function candidates(db: Database, search: MessageSearch, state: MessageState): Promise<Message[]> {
+  if (state === 'delivered') return stored(db, search, { state });
+  if (state !== 'pending' && state !== 'processing') return stored(db, search, { unusualState: state });
+  return db.prisma.message.findMany({
+    where: { id: { in: await unfinishedIds(db, search, state) } },
+    orderBy: { id: 'desc' },
+  });
+}
+
+function stored(db: Database, search: MessageSearch, state: Prisma.MessageWhereInput): Promise<Message[]> {
+  const { accounts, range, endpointId, eventId, eventType, take } = search;
+  return searchAccounts({ accounts, take, implied: (endpointId ?? eventId) !== undefined }, (accountId) =>
+    db.prisma.message.findMany({
+      where: { ...state, id: range, accountId, endpointId, eventId, eventType },
+      orderBy: { id: 'desc' },
+      take,
+    }),
+  );
+}
+
+async function unfinishedIds(db: Database, search: MessageSearch, state: keyof typeof WORK_TABLES): Promise<Uuid[]> {
+  const { accounts, range, endpointId, eventId, eventType, take } = search;
+  const work = WORK_TABLES[state].map(
+    (table) =>
+      `select message_id from ${table}
+       where ($1::uuid is null or message_id >= $1) and ($2::uuid is null or message_id < $2)
+         and ($3::text is null or endpoint_id = $3)
+         and ($4::text[] is null or endpoint_id = any(array(select id from endpoints where account_id = any($4))))`,
+  );
+  // `offset 0` keeps the planner from joining the whole log: it sorts the ids, then looks up only those it needs.
+  const rows = await db.query<{ id: Uuid }>(
+    `select w.message_id as id
+     from (select distinct message_id from (${work.join(' union all ')}) work order by message_id desc offset 0) w,
+       lateral (select state, account_id, event_id, event_type from messages where id = w.message_id offset 0) m
+     where ($5 = 'processing' or m.state = $5)
+       and ($4::text[] is null or m.account_id = any($4)) and m.account_id <> all($6::text[])
+       and ($7::uuid is null or m.event_id = $7) and ($8::text is null or m.event_type = $8)
+     order by w.message_id desc limit $9`,
+    [range.gte, range.lt, endpointId, accounts.in, state, accounts.notIn ?? [], eventId, eventType, take],
+  );
+  return rows.map(({ id }) => id);
+}

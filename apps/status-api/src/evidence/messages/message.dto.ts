@@ -1,0 +1,121 @@
+import { applyDecorators } from '@nestjs/common';
+import {
+  ERROR_CLASSES,
+  type ErrorClass,
+  formatId,
+  MESSAGE_STATES,
+  type MessageState,
+  WAIT_REASONS,
+  type WaitReason,
+} from '@waybill/domain';
+import type { Message } from '@waybill/ledger';
+import { Transform } from 'class-transformer';
+import { EnumField, IdField, IntField, ObjectField, TextField, TimeField, TimeRangeQuery } from '../../common';
+import { dateOfUuid } from '../log-search';
+
+/** A query parameter that takes `a,b` as well as being repeated. */
+export function StatesField(description: string, states: readonly MessageState[]): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }): unknown => (typeof value === 'string' ? value.split(',') : value)),
+    EnumField(description, states, { optional: true, list: { min: 1, max: states.length } }),
+  );
+}
+
+export class MessageQuery extends TimeRangeQuery {
+  @IdField('Only this account’s.', { optional: true })
+  account?: string;
+
+  @IdField('Only this endpoint’s.', { optional: true })
+  endpoint?: string;
+
+  @TextField('Only those of this event.', { optional: true, max: 64 })
+  event?: string;
+
+  @StatesField('Only those in one of these states, separated by commas.', MESSAGE_STATES)
+  state?: MessageState[];
+
+  @TextField('Only this type, exactly.', { optional: true, max: 256 })
+  eventType?: string;
+}
+
+export class WaitingDto {
+  @EnumField(
+    'The endpoint’s concurrency `limit`, its `rate`, its open `breaker`, an earlier message of the same key (`order`), a `pause`, or the `backoff` before a retry.',
+    WAIT_REASONS,
+  )
+  reason!: WaitReason;
+
+  @TimeField('When that ends, where it is known.', { nullable: true })
+  until!: Date | null;
+}
+
+export class MessageDto {
+  @TextField('The `webhook-id` of every attempt and replay.')
+  id!: string;
+
+  @TextField('The event that it carries.')
+  eventId!: string;
+
+  @IdField('The endpoint’s account.')
+  account!: string;
+
+  @IdField('Where it goes.')
+  endpointId!: string;
+
+  @TextField('The event’s type.')
+  eventType!: string;
+
+  @TextField('The version of the event’s payload.', { nullable: true })
+  payloadVersion!: string | null;
+
+  @TextField('The key that it is ordered by, at an ordered endpoint.', { nullable: true })
+  orderingKey!: string | null;
+
+  @TimeField('When it was made.')
+  enqueuedAt!: Date;
+
+  @EnumField('`exhausted` and `failed` are the dead letters.', MESSAGE_STATES)
+  state!: MessageState;
+
+  @IntField('Finished attempts, replays included.')
+  attemptCount!: number;
+
+  @TimeField('The earliest time of the next attempt.', { nullable: true })
+  nextAttemptAt!: Date | null;
+
+  @TextField('Why it ended undelivered.', { nullable: true })
+  terminalReason!: string | null;
+
+  @IntField('Of the latest attempt.', { nullable: true })
+  lastDurationMs!: number | null;
+
+  @IntField('Of the latest attempt.', { nullable: true })
+  lastStatusCode!: number | null;
+
+  @EnumField('Of the latest attempt.', ERROR_CLASSES, { nullable: true })
+  lastErrorClass!: ErrorClass | null;
+
+  @ObjectField('Why it is not being sent now. Null where nothing holds it back.', WaitingDto, { nullable: true })
+  waiting!: WaitingDto | null;
+}
+
+export function toMessageDto(message: Message, waiting: WaitingDto | null): MessageDto {
+  return {
+    id: formatId('msg', message.id),
+    eventId: formatId('evt', message.eventId),
+    account: message.accountId,
+    endpointId: message.endpointId,
+    eventType: message.eventType,
+    payloadVersion: message.payloadVersion,
+    orderingKey: message.orderingKey,
+    enqueuedAt: dateOfUuid(message.id),
+    state: message.state as MessageState,
+    attemptCount: message.attemptCount,
+    nextAttemptAt: message.state === 'processing' ? null : message.nextAttemptAt,
+    terminalReason: message.terminalReason,
+    lastDurationMs: message.lastDurationMs,
+    lastStatusCode: message.lastStatusCode,
+    lastErrorClass: message.lastErrorClass as ErrorClass | null,
+    waiting,
+  };
+}

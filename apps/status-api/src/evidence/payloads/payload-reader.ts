@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { PayloadVault, type PayloadView } from '@waybill/blobs';
+import { Clock, Problem, timeOfUuid } from '@waybill/domain';
+import { Database, type Event, type StoredPayload } from '@waybill/ledger';
+import { type Actor, CoreSettings } from '@waybill/service';
+import { Audit, forbidden } from '../../common';
+import { currentMasks } from './current-masks';
+import { readPayload } from './stored-payload';
+
+export const PAYLOAD_STATES = ['available', 'expired', 'erased'] as const;
+export type PayloadState = (typeof PAYLOAD_STATES)[number];
+
+@Injectable()
+export class PayloadReader {
+  constructor(
+    private readonly db: Database,
+    private readonly vault: PayloadVault,
+    private readonly audit: Audit,
+    private readonly clock: Clock,
+    private readonly settings: CoreSettings,
+  ) {}
+
+  async view(event: Event): Promise<PayloadView> {
+    const stored = await this.read(event, 'view');
+    const pathsOf = await currentMasks(this.db.reads, [event]);
+    return this.vault.view(event.id, stored, { contentType: event.contentType, maskedPaths: pathsOf(event) });
+  }
+
+  /** The exact bytes, given only once the audit log has the entry. */
+  async reveal(caller: Actor, event: Event, entry: { target: string; reason?: string }): Promise<PayloadView> {
+    if (caller.role !== 'operator')
+      throw forbidden('Only an operator may reveal a payload. Leave reveal out for the masked view.');
+    const bytes = await this.vault.open(event.id, await this.read(event, 'exact'));
+    await this.audit.record(this.db, caller, { ...entry, action: 'payload.reveal', accountId: event.accountId });
+    return { bytes, masked: false };
+  }
+
+  /** Retention drops whole days, so a payload can be past its time and still be stored. */
+  async stateOf(event: Event): Promise<PayloadState> {
+    if (event.erasedAt) return 'erased';
+    const ageMs = this.clock.now() - timeOfUuid(event.id);
+    if (ageMs >= this.settings.attemptRetentionMs) return 'expired';
+    const [row] = await this.db.reads.query(
+      `select from all_payloads
+       where event_id = $1 and ($2 or exists (
+         select from messages
+         where event_id = $1 and (state not in ('delivered', 'cancelled') or replays_owed > 0)))`,
+      [event.id, ageMs < this.settings.payloadRetentionMs],
+    );
+    return row ? 'available' : 'expired';
+  }
+
+  private async read(event: Event, form: 'exact' | 'view'): Promise<StoredPayload> {
+    const state = await this.stateOf(event);
+    const stored = state === 'available' ? await readPayload(this.db.reads, event.id, form) : undefined;
+    if (stored) return stored;
+    throw state === 'erased'
+      ? new Problem(410, 'payload_erased', 'This payload was erased on request. The audit log says by whom.')
+      : new Problem(410, 'payload_expired', 'This payload has passed its retention. Its hash and its attempts remain.');
+  }
+}

@@ -1,0 +1,107 @@
+import type { MessageState } from '@waybill/domain';
+import type { AttemptDto } from '../attempts/attempt.dto';
+import type { EventDto } from '../events/event.dto';
+import type { TraceActionDto, TraceDto, TraceMessageDto, TraceStepDto } from './trace.dto';
+
+type Story = Pick<TraceDto, 'event' | 'duplicates' | 'messages' | 'actions'>;
+
+/** The first of these that any message is in decides. */
+const OUTCOME_BY_STATES: [TraceDto['outcome'], MessageState[]][] = [
+  ['dead_letter', ['exhausted', 'failed']],
+  ['held', ['held']],
+  ['in_progress', ['pending', 'processing', 'retrying']],
+  ['delivered', ['delivered']],
+  ['cancelled', ['cancelled']],
+];
+
+const ACTIONS: Record<string, string> = {
+  'message.replay': 'Replayed',
+  'message.hold': 'Held',
+  'message.release': 'Released',
+  'message.cancel': 'Cancelled',
+  'message.backfill': 'Backfilled',
+  'payload.reveal': 'Payload revealed',
+  'event.erase': 'Erased',
+};
+
+export function outcomeOf(states: string[]): TraceDto['outcome'] {
+  return (
+    OUTCOME_BY_STATES.find(([, deciding]) => deciding.some((state) => states.includes(state)))?.[0] ?? 'not_routed'
+  );
+}
+
+export function timelineOf({ event, duplicates, messages, actions }: Story): TraceStepDto[] {
+  // Listed with causes before their effects, which the stable sort keeps for steps of the same millisecond.
+  const steps = [
+    ...messages.map((message): TraceStepDto => ({
+      ...about(message),
+      at: message.enqueuedAt,
+      kind: 'enqueued',
+      summary: `Queued for ${message.endpointId}.`,
+    })),
+    ...messages.flatMap((message) => attemptSteps(message, 'auto')),
+    ...actions.map((action) => actionStep(action, messages)),
+    ...messages.flatMap((message) => attemptSteps(message, 'asked')),
+    ...messages.flatMap(endSteps),
+  ];
+  if (duplicates.lastAt) {
+    const times = duplicates.count === 1 ? 'once' : `${duplicates.count} times`;
+    steps.push({ at: duplicates.lastAt, kind: 'duplicate', summary: `Received again ${times}, and not stored again.` });
+  }
+  return [
+    { at: event.receivedAt, kind: 'received', summary: receiptOf(event) },
+    ...steps.sort((a, b) => a.at.getTime() - b.at.getTime()),
+  ];
+}
+
+function about({ id, endpointId }: TraceMessageDto): Pick<TraceStepDto, 'messageId' | 'endpointId'> {
+  return { messageId: id, endpointId };
+}
+
+function receiptOf({ type, source, authentication, remark }: EventDto): string {
+  const from = source === null ? '' : ` from ${source}`;
+  return `Received ${type}${from} (authentication: ${authentication}${remark === null ? '' : `; ${remark}`}).`;
+}
+
+function attemptSteps(message: TraceMessageDto, cause: 'auto' | 'asked'): TraceStepDto[] {
+  return message.attempts
+    .filter(({ triggeredBy }) => (triggeredBy === 'auto') === (cause === 'auto'))
+    .map((attempt) => ({
+      ...about(message),
+      attemptId: attempt.id,
+      at: attempt.startedAt,
+      kind: 'attempt',
+      summary: summaryOf(attempt),
+    }));
+}
+
+function summaryOf({
+  attemptNumber,
+  triggeredBy,
+  probe,
+  worker,
+  statusCode,
+  errorClass,
+  durationMs,
+  rawWaitMs,
+}: AttemptDto): string {
+  const role = probe ? ' (probe)' : { auto: '', manual_replay: ' (replay)', backfill: ' (backfill)' }[triggeredBy];
+  const wait = rawWaitMs === null ? '' : `, after waiting ${rawWaitMs} ms`;
+  const result = [errorClass === null ? 'delivered' : 'failed', 'with', statusCode ?? errorClass].join(' ');
+  return `Attempt ${attemptNumber}${role} by ${worker}${wait}: ${result} in ${durationMs} ms.`;
+}
+
+function actionStep({ action, target, actor, reason, at }: TraceActionDto, messages: TraceMessageDto[]): TraceStepDto {
+  const message = messages.find(({ id }) => id === target);
+  const summary = `${ACTIONS[action] ?? action}${actor === null ? '' : ` by ${actor}`}${reason === null ? '.' : `: ${reason}`}`;
+  return { ...(message && about(message)), at, kind: 'action', summary };
+}
+
+function endSteps(message: TraceMessageDto): TraceStepDto[] {
+  const last = message.attempts.at(-1);
+  if (!last || (message.state !== 'exhausted' && message.state !== 'failed')) return [];
+  const at = new Date(last.startedAt.getTime() + last.durationMs);
+  return [
+    { ...about(message), at, kind: 'ended', summary: `A dead letter: ${message.terminalReason ?? message.state}.` },
+  ];
+}

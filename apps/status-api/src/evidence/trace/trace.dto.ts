@@ -1,0 +1,105 @@
+import { BoolField, EnumField, IdField, IntField, ObjectField, TextField, TimeField } from '../../common';
+import { AttemptDto } from '../attempts/attempt.dto';
+import { EventDto } from '../events/event.dto';
+import { MessageDto } from '../messages/message.dto';
+import { PAYLOAD_STATES, type PayloadState } from '../payloads/payload-reader';
+
+export const OUTCOMES = ['delivered', 'in_progress', 'held', 'dead_letter', 'cancelled', 'not_routed'] as const;
+export const STEP_KINDS = ['received', 'enqueued', 'attempt', 'action', 'duplicate', 'ended'] as const;
+const MATCHES = ['event', 'message', 'attempt', 'idempotencyKey'] as const;
+
+export class TraceQuery {
+  @IdField('Where several events have the key: the one of this account.', { optional: true })
+  account?: string;
+
+  @IdField('Where several events have the key: the one of this source.', { optional: true })
+  source?: string;
+}
+
+export class TraceActionDto {
+  @TextField('Such as `message.replay`, `message.hold`, `payload.reveal` or `event.erase`.')
+  action!: string;
+
+  @TextField('The message or event.')
+  target!: string;
+
+  @TextField('Who did it. Shown to operators and viewers only.', { nullable: true })
+  actor!: string | null;
+
+  @TextField('Why. Shown to operators and viewers only.', { nullable: true })
+  reason!: string | null;
+
+  @TimeField('When.')
+  at!: Date;
+}
+
+export class TraceMessageDto extends MessageDto {
+  @IntField('From acceptance to the first attempt.', { nullable: true })
+  rawWaitMs!: number | null;
+
+  @IntField('That wait, less what the endpoint’s own limit, breaker, order or pause caused.', { nullable: true })
+  queueWaitMs!: number | null;
+
+  @ObjectField('Oldest first.', AttemptDto, { list: true })
+  attempts!: AttemptDto[];
+}
+
+export class TraceDuplicatesDto {
+  @IntField('How often it came again, and was answered without being stored.')
+  count!: number;
+
+  @TimeField('The latest time.', { nullable: true })
+  lastAt!: Date | null;
+}
+
+export class TraceStepDto {
+  @TimeField('When.')
+  at!: Date;
+
+  @EnumField('What happened.', STEP_KINDS)
+  kind!: (typeof STEP_KINDS)[number];
+
+  @TextField('The same in one sentence.')
+  summary!: string;
+
+  @TextField('The message that it concerns.', { optional: true })
+  messageId?: string;
+
+  @IdField('That message’s endpoint.', { optional: true })
+  endpointId?: string;
+
+  @TextField('The attempt that it concerns.', { optional: true })
+  attemptId?: string;
+}
+
+export class TraceDto {
+  @EnumField('What the id turned out to be. A provider’s event id is an `idempotencyKey`.', MATCHES)
+  matchedBy!: (typeof MATCHES)[number];
+
+  @ObjectField('The receipt, with how its sender was authenticated.', EventDto)
+  event!: EventDto;
+
+  @EnumField('Whether the payload can still be read and replayed.', PAYLOAD_STATES)
+  payload!: PayloadState;
+
+  @ObjectField('Repeats of the same idempotency key.', TraceDuplicatesDto)
+  duplicates!: TraceDuplicatesDto;
+
+  @EnumField('Where the event stands, by the message that most needs attention.', OUTCOMES)
+  outcome!: (typeof OUTCOMES)[number];
+
+  @ObjectField('One for each endpoint, oldest first.', TraceMessageDto, { list: true })
+  messages!: TraceMessageDto[];
+
+  @ObjectField('Replays and what else people did, oldest first.', TraceActionDto, { list: true })
+  actions!: TraceActionDto[];
+
+  @ObjectField('All of the above in order of time.', TraceStepDto, { list: true })
+  timeline!: TraceStepDto[];
+
+  @TextField('Older events of other accounts or sources with the same key.', { list: true })
+  otherEventIds!: string[];
+
+  @BoolField('Whether there was too much to show. The lists have the rest.')
+  truncated!: boolean;
+}

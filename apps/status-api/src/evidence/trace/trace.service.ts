@@ -1,0 +1,134 @@
+import { Injectable } from '@nestjs/common';
+import { formatId, parseId, type Uuid } from '@waybill/domain';
+import { Database, type Event, type Message } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { AccountScope, admits, isStorableText, notFound } from '../../common';
+import { type AttemptDto, toAttemptDto } from '../attempts/attempt.dto';
+import { ResponseMasks } from '../attempts/response-masks';
+import { EventLog } from '../events/event-log';
+import { toEventDto } from '../events/event.dto';
+import { MessageLog } from '../messages/message-log';
+import { withLeases } from '../messages/message-search';
+import { PayloadReader } from '../payloads/payload-reader';
+import { outcomeOf, timelineOf } from './timeline';
+import type { TraceActionDto, TraceDto, TraceQuery } from './trace.dto';
+
+const MAX_MESSAGES = 1000;
+const MAX_ATTEMPTS = 2000;
+const MAX_ACTIONS = 1000;
+const MAX_OTHER_EVENTS = 20;
+
+type Match = Pick<TraceDto, 'matchedBy' | 'otherEventIds'> & { event: Event };
+
+@Injectable()
+export class TraceService {
+  constructor(
+    private readonly db: Database,
+    private readonly scope: AccountScope,
+    private readonly events: EventLog,
+    private readonly messages: MessageLog,
+    private readonly payloads: PayloadReader,
+    private readonly responses: ResponseMasks,
+  ) {}
+
+  async trace(caller: Actor, id: string, query: TraceQuery): Promise<TraceDto> {
+    // A provider's event id can look like one of Waybill's own, for example when the provider is another Waybill.
+    const { event, ...match } = (await this.byOwnId(caller, id)) ?? (await this.byKey(caller, id, query));
+    const { prisma } = this.db.reads;
+    const stored = await prisma.message.findMany({
+      where: { eventId: event.id },
+      orderBy: { id: 'asc' },
+      take: MAX_MESSAGES,
+    });
+    const rows = await withLeases(this.db.reads, stored);
+    const attempts = await this.attemptsOf(event, rows);
+    const actions = await this.actionsOn(caller, event, rows);
+    const duplicate = await prisma.duplicate.findUnique({ where: { eventId: event.id } });
+
+    const messages = rows.map(await this.messages.describer(rows)).map((message) => {
+      const own = attempts
+        .filter(({ messageId }) => messageId === message.id)
+        .sort((a, b) => a.attemptNumber - b.attemptNumber);
+      const first = own.find(({ rawWaitMs }) => rawWaitMs !== null);
+      return {
+        ...message,
+        rawWaitMs: first?.rawWaitMs ?? null,
+        queueWaitMs: first?.queueWaitMs ?? null,
+        attempts: own,
+      };
+    });
+    const story = {
+      event: toEventDto(event),
+      duplicates: { count: duplicate?.count ?? 0, lastAt: duplicate?.lastAt ?? null },
+      messages,
+      actions,
+    };
+    return {
+      ...match,
+      ...story,
+      payload: await this.payloads.stateOf(event),
+      outcome: outcomeOf(rows.map(({ state }) => state)),
+      timeline: timelineOf(story),
+      truncated: rows.length === MAX_MESSAGES || attempts.length === MAX_ATTEMPTS || actions.length === MAX_ACTIONS,
+    };
+  }
+
+  private async byOwnId(caller: Actor, id: string): Promise<Match | undefined> {
+    const [eventId, messageId, attemptId] = [parseId('evt', id), parseId('msg', id), parseId('att', id)];
+    const event = await this.eventOf({ eventId, messageId, attemptId });
+    if (!event || !admits(await this.scope.filter(caller), event.accountId)) return undefined;
+    return { event, matchedBy: eventId ? 'event' : messageId ? 'message' : 'attempt', otherEventIds: [] };
+  }
+
+  private async eventOf({
+    eventId,
+    messageId,
+    attemptId,
+  }: Record<string, Uuid | undefined>): Promise<Event | null | undefined> {
+    const { prisma } = this.db.reads;
+    const select = { event: true };
+    if (eventId) return prisma.event.findUnique({ where: { id: eventId } });
+    if (messageId) return (await prisma.message.findUnique({ where: { id: messageId }, select }))?.event;
+    if (!attemptId) return undefined;
+    return (await prisma.attempt.findUnique({ where: { id: attemptId }, select: { message: { select } } }))?.message
+      ?.event;
+  }
+
+  private async byKey(caller: Actor, idempotencyKey: string, query: TraceQuery): Promise<Match> {
+    const [event, ...others] = isStorableText(idempotencyKey)
+      ? await this.events.search(caller, { ...query, idempotencyKey, limit: MAX_OTHER_EVENTS })
+      : [];
+    if (!event) throw notFound('event, message, attempt, provider event id or idempotency key');
+    return { event, matchedBy: 'idempotencyKey', otherEventIds: others.map(({ id }) => formatId('evt', id)) };
+  }
+
+  private async attemptsOf(event: Event, messages: Message[]): Promise<AttemptDto[]> {
+    const rows = await this.db.reads.prisma.attempt.findMany({
+      where: { messageId: { in: messages.map(({ id }) => id) } },
+      // Not by id: for many messages the planner would then walk the whole log in id order.
+      orderBy: { attemptNumber: 'asc' },
+      take: MAX_ATTEMPTS,
+    });
+    return (await this.responses.apply(rows.map((attempt) => ({ ...attempt, event })))).map(toAttemptDto);
+  }
+
+  private async actionsOn({ role }: Actor, event: Event, messages: Message[]): Promise<TraceActionDto[]> {
+    const entries = await this.db.reads.prisma.auditEntry.findMany({
+      where: {
+        target: { in: [formatId('evt', event.id), ...messages.map(({ id }) => formatId('msg', id))] },
+        accountId: event.accountId,
+      },
+      orderBy: [{ at: 'asc' }, { id: 'asc' }],
+      take: MAX_ACTIONS,
+    });
+    // Names and reasons are the platform team's own notes.
+    const isStaff = role === 'operator' || role === 'viewer';
+    return entries.map(({ action, target, actor, reason, at }) => ({
+      action,
+      target,
+      at,
+      actor: isStaff ? actor : null,
+      reason: isStaff ? reason : null,
+    }));
+  }
+}
