@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, openSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { generateApiKey } from '../auth/credentials';
-import { asEncryptionKey, MAKE_KEY } from '../settings/core-kinds';
+import { asEncryptionKey, asOperatorKey, MAKE_KEY } from '../settings/core-kinds';
 import type { CoreSettings } from '../settings/core.settings';
-import { asList, asText, type SettingKind } from '../settings/kinds';
+import { asList, type SettingKind } from '../settings/kinds';
 import { SettingsError } from '../settings/setting';
 
 export interface RootKeys {
@@ -28,7 +28,7 @@ export function requireRootKeys({ databaseUrl, operatorKey, encryptionKeys }: Co
 export function loadRootKeys({ dataDir, operatorKey, encryptionKeys }: CoreSettings): RootKeys {
   const generateEncryptionKey = (): string => randomBytes(32).toString('base64');
   return {
-    operatorKey: operatorKey ?? keptIn(operatorKeyFile(dataDir), asText(32), generateApiKey),
+    operatorKey: operatorKey ?? keptIn(operatorKeyFile(dataDir), asOperatorKey, generateApiKey),
     encryptionKeys:
       encryptionKeys ?? keptIn(resolve(dataDir, 'encryption.key'), asList(asEncryptionKey), generateEncryptionKey),
   };

@@ -2,7 +2,7 @@ import pino, { type DestinationStream, type LogFn } from 'pino';
 import { BatchedStream } from './batched-stream';
 import { describeError } from './describe-error';
 
-/** Pass an error as `err`, and always with a message: pino would otherwise use the error's own, unfiltered. */
+/** Pass an error as `err`, so that only what is safe of it is written. */
 export abstract class Log {
   abstract readonly fatal: LogFn;
   abstract readonly error: LogFn;
@@ -22,6 +22,7 @@ export function createLog(level: string, stream: DestinationStream = batchedStdo
       level,
       formatters: { level: (label) => ({ level: label }) },
       timestamp: isoTimestamp(),
+      hooks: { logMethod: withSafeMessage },
       serializers: {
         err: describeError,
         error: (error: unknown) => (error instanceof Error ? describeError(error) : error),
@@ -30,6 +31,16 @@ export function createLog(level: string, stream: DestinationStream = batchedStdo
     stream,
   );
   return logger;
+}
+
+// Given an error and no message, pino would use the error's own, unfiltered.
+function withSafeMessage(this: pino.Logger, args: Parameters<LogFn>, method: LogFn): void {
+  const [first, message] = args as unknown[];
+  if (message === undefined && typeof first === 'object' && first !== null) {
+    const error = 'err' in first ? first.err : first;
+    if (error !== first || 'stack' in first) return method.call(this, first, describeError(error).message);
+  }
+  method.apply(this, args);
 }
 
 /** Writes out what waits for stdout. */

@@ -30,3 +30,9 @@ export const asDatabaseUrl: SettingKind<string> = {
   // PostgreSQL lets a user name stand before an empty host (a Unix socket), which URLs in general do not.
   parse: (text) => asUrl('postgres', 'postgresql').parse(text.replace('@/', '@localhost/')) && text,
 };
+
+export const asOperatorKey: SettingKind<string> = {
+  // Anything else could never be matched, since it does not survive an HTTP header.
+  expected: 'text of 32 characters or more, in printable ASCII',
+  parse: (text) => (/^[ -~]{32,}$/.test(text) ? text : undefined),
+};

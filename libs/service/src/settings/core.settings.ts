@@ -1,6 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '@waybill/domain';
-import { asBaseUrl, asDatabaseUrl, asEncryptionKey, asNetwork, asQueuePrefix } from './core-kinds';
+import { asBaseUrl, asDatabaseUrl, asEncryptionKey, asNetwork, asOperatorKey, asQueuePrefix } from './core-kinds';
 import { asDuration, asInteger, asList, asOneOf, asText, asUrl } from './kinds';
 import { Setting } from './setting';
 
@@ -40,7 +40,7 @@ export class CoreSettings {
   )
   private readonly givenReceiverUrl?: string;
 
-  @Setting('WAYBILL_OPERATOR_KEY', 'The first API key.', asText(32), 'generated when embedded')
+  @Setting('WAYBILL_OPERATOR_KEY', 'The first API key.', asOperatorKey, 'generated when embedded')
   readonly operatorKey?: string;
 
   @Setting(

@@ -1,6 +1,6 @@
 import type { DynamicModule, Type } from '@nestjs/common';
 import { Broker, openBroker } from '@waybill/broker';
-import { Clock, HOUR_MS, MINUTE_MS, SECOND_MS } from '@waybill/domain';
+import { Clock, HOUR_MS, SECOND_MS } from '@waybill/domain';
 import { beat, Database, ensurePartitions, forgetHeartbeat } from '@waybill/ledger';
 import { Authenticator } from '../auth/authenticator';
 import { HealthController } from '../health/health.controller';
@@ -18,6 +18,8 @@ import { Runtime } from './runtime';
 import type { Teardown } from './teardown';
 
 const HEARTBEAT_INTERVAL_MS = 2 * SECOND_MS;
+// The monitor retires an encryption key that no process has named as its primary for a few of these.
+const PRIMARY_KEY_INTERVAL_MS = 5 * SECOND_MS;
 
 export interface Basics {
   settings: CoreSettings;
@@ -44,7 +46,9 @@ export async function openCore(
   const { operatorKey, encryptionKeys } = loadRootKeys(settings);
   const keyring = new Keyring(encryptionKeys);
   await admitKeyring(db, keyring, clock.now());
-  lifecycle.every('primary-key', MINUTE_MS, () => recordPrimaryKey(db, keyring, clock.now()), { delayFirst: true });
+  lifecycle.every('primary-key', PRIMARY_KEY_INTERVAL_MS, () => recordPrimaryKey(db, keyring, clock.now()), {
+    delayFirst: true,
+  });
 
   const name = runtime.services.length === 1 ? `waybill-${runtime.services[0]}` : 'waybill';
   const telemetry = await Telemetry.start(runtime.env, { name, instanceId: runtime.id });

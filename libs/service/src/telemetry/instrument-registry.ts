@@ -23,17 +23,24 @@ export class InstrumentRegistry implements MetricProducer {
 
   collect(): Promise<CollectionResult> {
     const times = { startTime: this.startTime, endTime: hrNow() };
-    const metrics = [...this.entries].map(([name, { description, instrument }]) => {
-      const { points, ...kind } = instrument.read();
-      return {
-        ...kind,
-        descriptor: { name, description, unit: '', valueType: ValueType.DOUBLE },
-        aggregationTemporality: AggregationTemporality.CUMULATIVE,
-        dataPoints: points.map(({ labels, value }) => ({ ...times, attributes: labels, value })),
-      } as MetricData;
-    });
-    const scope = { scope: { name: 'waybill' }, metrics: metrics.filter(({ dataPoints }) => dataPoints.length > 0) };
-    return Promise.resolve({ resourceMetrics: { resource: emptyResource(), scopeMetrics: [scope] }, errors: [] });
+    const metrics: MetricData[] = [];
+    const errors: unknown[] = [];
+    for (const [name, { description, instrument }] of this.entries) {
+      try {
+        const { points, ...kind } = instrument.read();
+        if (points.length === 0) continue;
+        metrics.push({
+          ...kind,
+          descriptor: { name, description, unit: '', valueType: ValueType.DOUBLE },
+          aggregationTemporality: AggregationTemporality.CUMULATIVE,
+          dataPoints: points.map(({ labels, value }) => ({ ...times, attributes: labels, value })),
+        } as MetricData);
+      } catch (error) {
+        errors.push(error);
+      }
+    }
+    const scopeMetrics = [{ scope: { name: 'waybill' }, metrics }];
+    return Promise.resolve({ resourceMetrics: { resource: emptyResource(), scopeMetrics }, errors });
   }
 }
 
