@@ -1,0 +1,69 @@
+/** A hint that some lanes have work. Losing or repeating one is harmless: the ledger is the truth. */
+export interface WakeUp {
+  endpointIds: readonly string[];
+  /** The earliest time at which any of that work is due. */
+  dueAtMs: number;
+}
+
+/** How many of an endpoint's attempts have just ended each way. */
+export interface EndpointOutcomes {
+  endpointId: string;
+  succeeded: number;
+  failed: number;
+}
+
+export type Handler<Message> = (message: Message) => void | Promise<void>;
+
+export interface Subscription {
+  close(): Promise<void>;
+}
+
+export interface PublishProperties {
+  type?: string;
+  contentType?: string;
+  contentEncoding?: string;
+  messageId?: string;
+  replyTo?: string;
+  correlationId?: string;
+  headers: Record<string, unknown>;
+}
+
+/** One message of the publish queue. Each must be settled, by `ack` or `refuse`. */
+export interface PublishDelivery {
+  readonly content: Buffer;
+  readonly properties: PublishProperties;
+  /** Its connection is gone, so it cannot be settled and the broker will deliver it again. */
+  readonly abandoned: boolean;
+  ack(): void;
+  /** Moves it to the refused queue, and acks only once the broker has confirmed the copy. Never rejects. */
+  refuse(reason: string): Promise<void>;
+  /** Answers its `replyTo`, if it has one. */
+  reply(json: unknown): void;
+}
+
+export interface PublishSubscription extends Subscription {
+  /** Hands over nothing more until `resume`. Nothing is requeued, and what was handed over can still be settled. */
+  pause(): void;
+  resume(): void;
+}
+
+export interface BrokerLog {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+}
+
+/** Publishing never waits and never throws. */
+export abstract class Broker {
+  /** Whether this is the in-process bus. */
+  abstract readonly embedded: boolean;
+
+  abstract publishWakeUp(wakeUp: WakeUp): void;
+  abstract onWakeUp(handler: Handler<WakeUp>): Subscription;
+  abstract publishOutcomes(batch: readonly EndpointOutcomes[]): void;
+  abstract onOutcomes(handler: Handler<readonly EndpointOutcomes[]>): Subscription;
+  /** Calls the handler in the queue's order, without waiting for one delivery to be settled before the next. */
+  abstract consumePublishQueue(handler: Handler<PublishDelivery>): PublishSubscription;
+  /** Whether it can publish, and every subscription is being served. */
+  abstract isUp(): boolean;
+  abstract close(): Promise<void>;
+}

@@ -1,0 +1,42 @@
+import type { Draft } from './hints';
+
+const SHUT_RETRY_MS = 50;
+
+export interface Outlet<Hint> {
+  isOpen(): boolean;
+  send(hint: Hint): void;
+}
+
+/**
+ * A quorum queue spends much CPU on each message, however small. So the first hint after a quiet spell goes at once,
+ * and those that follow are merged into one message for each window. While the outlet is shut they go on merging.
+ */
+export class Coalescer<Hint> {
+  private window?: NodeJS.Timeout;
+
+  constructor(
+    private readonly draft: Draft<Hint>,
+    private readonly windowMs: number,
+    private readonly outlet: Outlet<Hint>,
+  ) {}
+
+  add(hint: Hint): void {
+    this.draft.add(hint);
+    if (!this.window) this.flush();
+  }
+
+  flush(): void {
+    clearTimeout(this.window);
+    this.window = undefined;
+    if (this.draft.isEmpty) return;
+    const isOpen = this.outlet.isOpen();
+    if (isOpen) this.outlet.send(this.draft.take());
+    this.window = setTimeout(() => this.flush(), isOpen ? this.windowMs : SHUT_RETRY_MS).unref();
+  }
+
+  /** Sends what it can, and drops the rest. */
+  close(): void {
+    this.flush();
+    this.draft.take();
+  }
+}

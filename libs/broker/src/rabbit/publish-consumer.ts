@@ -1,0 +1,99 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Handler, PublishDelivery, PublishProperties, PublishSubscription } from '../broker';
+import { callHandler } from '../handlers';
+import { Intake, MAX_PREFETCH, type Held } from './intake';
+import { Link, type Server, type Session } from './link';
+import type { Publisher } from './publisher';
+import { declarePublishQueue, declareRefusedQueue, type QueueNames } from './topology';
+
+const DRAIN_TIMEOUT_MS = 5000;
+const REFUSE_RETRY_MS = 200;
+
+/**
+ * Consumes the callers' queue. A pause leaves it the queue's active consumer, with its prefetch filled: were it to
+ * cancel, another receiver would store later messages ahead of those that this one holds.
+ */
+export class PublishConsumer implements PublishSubscription {
+  private readonly link: Link;
+  private intake?: Intake;
+  private paused = false;
+  private closed = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly queues: QueueNames,
+    private readonly publisher: Publisher,
+    private readonly handler: Handler<PublishDelivery>,
+  ) {
+    this.link = new Link(server, { name: queues.publish, start: (session) => this.start(session) });
+  }
+
+  get isUp(): boolean {
+    return this.link.isUp;
+  }
+
+  pause(): void {
+    this.paused = true;
+  }
+
+  resume(): void {
+    this.paused = false;
+    this.handOver();
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.race([this.intake?.idle(), delay(DRAIN_TIMEOUT_MS, undefined, { ref: false })]);
+    await this.link.close();
+  }
+
+  private async start(session: Session): Promise<void> {
+    const prefetch = this.intake?.nextPrefetch ?? MAX_PREFETCH;
+    const intake = new Intake(session, prefetch);
+    this.intake = intake;
+    await declarePublishQueue(session.channel, this.queues.publish);
+    await declareRefusedQueue(session.channel, this.queues.refused);
+    await session.channel.prefetch(prefetch);
+    await session.channel.consume(this.queues.publish, (message) => {
+      if (!message) return session.end(new Error('The queue was deleted'));
+      intake.receive(message);
+      this.handOver();
+    });
+  }
+
+  private handOver(): void {
+    const { intake } = this;
+    while (intake && !this.paused && !this.closed) {
+      const held = intake.next();
+      if (!held) return;
+      callHandler(this.handler, this.deliveryOf(intake, held), this.server.log);
+    }
+  }
+
+  private deliveryOf(intake: Intake, held: Held): PublishDelivery {
+    const { content, properties } = held.message;
+    const { type, contentType, contentEncoding, messageId, replyTo, correlationId, headers } =
+      properties as Partial<PublishProperties>;
+    return {
+      content,
+      properties: { type, contentType, contentEncoding, messageId, replyTo, correlationId, headers: headers ?? {} },
+      get abandoned() {
+        return intake.session.ended;
+      },
+      ack: () => intake.settle(held),
+      refuse: (reason) => this.refuse(intake, held, reason),
+      reply: (json) => {
+        // A reply to one of Waybill's own queues would be consumed as if a caller had sent it.
+        if (!replyTo || Object.values(this.queues).includes(replyTo)) return;
+        this.publisher.sendJson(replyTo, json, { correlationId });
+      },
+    };
+  }
+
+  private async refuse(intake: Intake, held: Held, reason: string): Promise<void> {
+    while (!intake.session.ended) {
+      if (await this.publisher.setAside(this.queues.refused, held.message, reason)) return intake.settle(held);
+      await delay(REFUSE_RETRY_MS);
+    }
+  }
+}

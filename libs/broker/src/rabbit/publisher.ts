@@ -1,0 +1,86 @@
+import type { ConsumeMessage, Options } from 'amqplib';
+import { Link, type Server, type Session } from './link';
+import { declareRefusedQueue } from './topology';
+
+const MAX_UNCONFIRMED = 2000;
+const MAX_REASON_LENGTH = 1000;
+
+/** Everything that a process sends to RabbitMQ. */
+export class Publisher {
+  private readonly link: Link;
+  private current?: { session: Session; unconfirmed: number; returned: number };
+
+  constructor(server: Server) {
+    this.link = new Link(server, {
+      name: 'publisher',
+      start: (session) => {
+        const current = { session, unconfirmed: 0, returned: 0 };
+        session.channel.on('return', () => current.returned++);
+        this.current = current;
+        return Promise.resolve();
+      },
+    });
+  }
+
+  get isUp(): boolean {
+    return this.link.isUp;
+  }
+
+  /** False while the broker is away or behind, so that nothing piles up in this process. */
+  get hasRoom(): boolean {
+    return this.link.isUp && this.current?.session.ended === false && this.current.unconfirmed < MAX_UNCONFIRMED;
+  }
+
+  /** For what may be lost: without room, or without such a queue, it is dropped. */
+  sendJson(queue: string, json: unknown, options: Options.Publish): void {
+    const { current } = this;
+    if (!current || !this.hasRoom) return;
+    const content = Buffer.from(JSON.stringify(json));
+    try {
+      const properties = { ...options, contentType: 'application/json' };
+      current.session.channel.sendToQueue(queue, content, properties, () => current.unconfirmed--);
+      current.unconfirmed++;
+    } catch {
+      // A caller's `replyTo` or `correlationId` that is not UTF-8 can be too long to write back.
+    }
+  }
+
+  /** True once a copy is safe in the refused queue. */
+  async setAside(queue: string, message: ConsumeMessage, reason: string): Promise<boolean> {
+    const { current } = this;
+    if (!current || !this.hasRoom) return false;
+    const { channel } = current.session;
+    const returnedBefore = current.returned;
+    const mark = { reason: reason.slice(0, MAX_REASON_LENGTH) };
+    try {
+      await new Promise<void>((resolve, reject) => {
+        const confirm = (error: Error | null): void => (error ? reject(error) : resolve());
+        const send = (options: Options.Publish): boolean =>
+          channel.sendToQueue(queue, message.content, { ...options, persistent: true, mandatory: true }, confirm);
+        try {
+          send(propertiesOfCopy(message, mark));
+        } catch {
+          // Properties that cannot be written again must not leave their message blocking the queue.
+          send({ headers: mark });
+        }
+      });
+      // An unroutable message is confirmed too, just after it is returned.
+      if (current.returned === returnedBefore) return true;
+      await declareRefusedQueue(channel, queue);
+      return false;
+    } catch {
+      return false;
+    }
+  }
+
+  close(): Promise<void> {
+    return this.link.close();
+  }
+}
+
+/** Leaves out what the broker would act on: `expiration`, `userId`, and the routing headers `CC` and `BCC`. */
+function propertiesOfCopy(message: ConsumeMessage, mark: { reason: string }): Options.Publish {
+  const original = message.properties as Options.Publish;
+  const headers = { ...message.properties.headers, CC: undefined, BCC: undefined, ...mark };
+  return { ...original, expiration: undefined, userId: undefined, headers };
+}

@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { Broker } from '../broker';
+import type { EndpointOutcomes, Handler, PublishDelivery, PublishSubscription, Subscription, WakeUp } from '../broker';
+import { callHandler, Handlers } from '../handlers';
+import { Coalescer } from './coalescer';
+import { consumeHints } from './hint-consumer';
+import { isOutcomes, isWakeUp, OutcomesDraft, WakeUpDraft } from './hints';
+import type { Server } from './link';
+import { PublishConsumer } from './publish-consumer';
+import { Publisher } from './publisher';
+import { queueNames, type QueueNames } from './topology';
+
+const WAKE_UP_WINDOW_MS = 5;
+const OUTCOMES_WINDOW_MS = 100;
+
+interface Consumer extends Subscription {
+  readonly isUp: boolean;
+}
+
+/** Each queue is declared by its consumer. Until then there is nobody to tell, and hints for it are dropped. */
+export class RabbitBroker extends Broker {
+  readonly embedded = false;
+  private readonly id = randomUUID();
+  private readonly queues: QueueNames;
+  private readonly publisher: Publisher;
+  private readonly consumers = new Set<Consumer>();
+  private readonly localWakeUps: Handlers<WakeUp>;
+  private readonly wakeUps: Coalescer<WakeUp>;
+  private readonly outcomes: Coalescer<readonly EndpointOutcomes[]>;
+
+  constructor(
+    private readonly server: Server,
+    prefix: string,
+  ) {
+    super();
+    this.queues = queueNames(prefix);
+    this.publisher = new Publisher(server);
+    this.localWakeUps = new Handlers(server.log);
+    const isOpen = (): boolean => this.publisher.hasRoom;
+    this.wakeUps = new Coalescer(new WakeUpDraft(), WAKE_UP_WINDOW_MS, {
+      isOpen,
+      send: (wakeUp) => this.publisher.sendJson(this.queues.wakeUps, wakeUp, { appId: this.id }),
+    });
+    this.outcomes = new Coalescer(new OutcomesDraft(), OUTCOMES_WINDOW_MS, {
+      isOpen,
+      send: (batch) => this.publisher.sendJson(this.queues.outcomes, batch, {}),
+    });
+  }
+
+  publishWakeUp(wakeUp: WakeUp): void {
+    if (wakeUp.endpointIds.length === 0) return;
+    this.localWakeUps.call(wakeUp);
+    this.wakeUps.add(wakeUp);
+  }
+
+  onWakeUp(handler: Handler<WakeUp>): Subscription {
+    const local = this.localWakeUps.add(handler);
+    const remote = this.track(
+      consumeHints(this.server, {
+        name: this.queues.wakeUps,
+        isHint: isWakeUp,
+        handle: (wakeUp, appId) => {
+          // This process's own were handed over when they were published.
+          if (appId !== this.id) callHandler(handler, wakeUp, this.server.log);
+        },
+      }),
+    );
+    return { close: () => local.close().then(() => remote.close()) };
+  }
+
+  publishOutcomes(batch: readonly EndpointOutcomes[]): void {
+    this.outcomes.add(batch);
+  }
+
+  onOutcomes(handler: Handler<readonly EndpointOutcomes[]>): Subscription {
+    return this.track(
+      consumeHints(this.server, {
+        name: this.queues.outcomes,
+        isHint: isOutcomes,
+        handle: (batch) => callHandler(handler, batch, this.server.log),
+      }),
+    );
+  }
+
+  consumePublishQueue(handler: Handler<PublishDelivery>): PublishSubscription {
+    const consumer = new PublishConsumer(this.server, this.queues, this.publisher, handler);
+    return { ...this.track(consumer), pause: () => consumer.pause(), resume: () => consumer.resume() };
+  }
+
+  isUp(): boolean {
+    return this.publisher.isUp && [...this.consumers].every((consumer) => consumer.isUp);
+  }
+
+  async close(): Promise<void> {
+    this.localWakeUps.clear();
+    await Promise.all([...this.consumers].map((consumer) => consumer.close()));
+    this.wakeUps.close();
+    this.outcomes.close();
+    await this.publisher.close();
+  }
+
+  private track(consumer: Consumer): Subscription {
+    this.consumers.add(consumer);
+    return {
+      close: () => {
+        this.consumers.delete(consumer);
+        return consumer.close();
+      },
+    };
+  }
+}

@@ -1,0 +1,37 @@
+import type { Channel } from 'amqplib';
+
+export interface QueueNames {
+  wakeUps: string;
+  outcomes: string;
+  publish: string;
+  refused: string;
+}
+
+export function queueNames(prefix: string): QueueNames {
+  return {
+    wakeUps: `${prefix}.wakeups`,
+    outcomes: `${prefix}.outcomes`,
+    publish: `${prefix}.publish`,
+    refused: `${prefix}.publish.refused`,
+  };
+}
+
+// From 4.0 RabbitMQ drops a message after 20 deliveries, and before 4.0 it knows no value for "never".
+const KEEP_FOR_GOOD = { 'x-delivery-limit': 1_000_000_000 };
+
+/** The oldest hints are dropped, so that an absent consumer cannot fill the broker. */
+export function declareHintQueue(channel: Channel, name: string): Promise<void> {
+  return declare(channel, name, { 'x-max-length': 10_000, 'x-max-length-bytes': 16 * 1024 * 1024 });
+}
+
+export function declarePublishQueue(channel: Channel, name: string): Promise<void> {
+  return declare(channel, name, { ...KEEP_FOR_GOOD, 'x-single-active-consumer': true });
+}
+
+export function declareRefusedQueue(channel: Channel, name: string): Promise<void> {
+  return declare(channel, name, KEEP_FOR_GOOD);
+}
+
+async function declare(channel: Channel, name: string, settings: Record<string, unknown>): Promise<void> {
+  await channel.assertQueue(name, { durable: true, arguments: { 'x-queue-type': 'quorum', ...settings } });
+}

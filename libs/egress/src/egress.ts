@@ -1,0 +1,76 @@
+import type { OnApplicationShutdown } from '@nestjs/common';
+import { Problem } from '@waybill/domain';
+import { ConnectionPool } from './connecting/connection-pool';
+import { Dialer } from './connecting/dialer';
+import { NameResolver } from './dns/name-resolver';
+import { AddressGuard } from './guard/address-guard';
+import type { Reach } from './guard/address-rules';
+import { hostnameOf, parseUrl } from './request/url';
+import { Exchange } from './sending/exchange';
+import { classify } from './sending/failure';
+import type { SendResult } from './sending/send-result';
+import type { Target } from './sending/target';
+import { signingHeaders } from './signing/signer';
+
+const NO_BODY = Buffer.alloc(0);
+
+export interface EgressOptions {
+  /** CIDR ranges that every reach includes. */
+  allowedNetworks?: readonly string[];
+  proxyUrl?: string;
+  resolver?: Pick<NameResolver, 'resolve'>;
+}
+
+export interface SendRequest {
+  target: Target;
+  /** POST unless told. */
+  method?: 'POST' | 'PUT' | 'GET';
+  /** Named in lower case. The target's own headers win over these. */
+  headers?: Record<string, string>;
+  body?: Buffer;
+  /** Signs the body under this `webhook-id`, with the target's secrets. */
+  sign?: { id: string; nowMs: number };
+}
+
+/** The one way out of Waybill, for deliveries and alerts. */
+export class Egress implements OnApplicationShutdown {
+  private readonly guard: AddressGuard;
+  private readonly pool: ConnectionPool;
+
+  constructor({ allowedNetworks = [], proxyUrl, resolver = new NameResolver() }: EgressOptions = {}) {
+    this.guard = new AddressGuard(resolver, allowedNetworks);
+    this.pool = new ConnectionPool(new Dialer(this.guard, resolver, proxyUrl));
+  }
+
+  /** Makes one request, never a second, and never rejects. */
+  send({ target, method = 'POST', headers, body = NO_BODY, sign }: SendRequest): Promise<SendResult> {
+    const signature = sign && signingHeaders(target.signer, { id: sign.id, nowMs: sign.nowMs, body });
+    const allHeaders = Object.assign({}, headers, target.headers, signature);
+    return new Promise((resolve) => {
+      const connection = this.pool.take(target);
+      connection.dispatch(
+        { method, path: target.path, headers: allHeaders, body },
+        new Exchange(target, connection, resolve),
+      );
+    });
+  }
+
+  /** Refuses a URL that could not be sent to with this reach. `field` is its name in the caller's request. */
+  async checkUrl(text: string, reach: Reach, field = 'url'): Promise<URL> {
+    const url = parseUrl(text, field);
+    try {
+      await this.guard.addressesOf(hostnameOf(url), reach);
+      return url;
+    } catch (error) {
+      const { errorClass, detail, ownFault } = classify(error);
+      if (errorClass === 'address_blocked') throw new Problem(400, 'address_blocked', `${field}: ${detail}`);
+      const advice = ownFault ? "Check Waybill's DNS servers." : 'Check its spelling, and that its DNS record exists.';
+      throw new Problem(400, 'unresolvable_host', `${field}: ${detail} ${advice}`);
+    }
+  }
+
+  /** Closes the idle connections. Requests in flight end by themselves. */
+  onApplicationShutdown(): void {
+    this.pool.close();
+  }
+}

@@ -1,0 +1,14 @@
+export { Egress, type EgressOptions, type SendRequest } from './egress';
+export { EgressModule } from './egress.module';
+export { EgressSettings } from './egress.settings';
+export type { Reach } from './guard/address-rules';
+export { checkHeaders, checkTls } from './request/checks';
+export { deliveryHeaders, type Delivery } from './request/delivery-headers';
+export { displayUrl } from './secrecy/display-url';
+export { scrub } from './secrecy/scrub';
+export { secretStrings } from './secrecy/secret-strings';
+export { RESPONSE_CAP_BYTES, type SendResult } from './sending/send-result';
+export { prepareTarget, type Target, type TargetSpec } from './sending/target';
+export { checkExtraSignature } from './signing/extra-signature';
+export { checkSecret, generateSecret } from './signing/secret';
+export { prepareSigner, signingHeaders, type Signer } from './signing/signer';

@@ -1,0 +1,39 @@
+import { formatId, type Uuid } from '@waybill/domain';
+import { unixSeconds } from '../signing/signer';
+import { headerNameFault, toAsciiHeaderValue, toHeaderValue } from './header-rules';
+
+export const USER_AGENT = 'Waybill/0.1.0';
+
+export interface Delivery {
+  event: {
+    id: Uuid;
+    type: string;
+    version: string | null;
+    sourceId: string | null;
+    contentType: string | null;
+    /** The provider's descriptive headers. */
+    headers: Record<string, string> | null;
+  };
+  messageId: Uuid;
+  attemptNumber: number;
+  nowMs: number;
+}
+
+/** An attempt's headers, less its signatures and the endpoint's own. They are not stored: this gives them again. */
+export function deliveryHeaders({ event, messageId, attemptNumber, nowMs }: Delivery): Record<string, string> {
+  const headers: Record<string, string> = {
+    'user-agent': USER_AGENT,
+    'webhook-id': formatId('msg', messageId),
+    'webhook-timestamp': unixSeconds(nowMs),
+    'waybill-event-id': formatId('evt', event.id),
+    'waybill-event-type': toAsciiHeaderValue(event.type),
+    'waybill-attempt': String(attemptNumber),
+  };
+  if (event.contentType) headers['content-type'] = toHeaderValue(event.contentType);
+  if (event.version) headers['waybill-payload-version'] = toAsciiHeaderValue(event.version);
+  if (event.sourceId) headers['waybill-source'] = event.sourceId;
+  for (const [name, value] of Object.entries(event.headers ?? {})) {
+    if (!headerNameFault(name)) headers[name.toLowerCase()] ??= toHeaderValue(value);
+  }
+  return headers;
+}

@@ -1,0 +1,104 @@
+import type { Dispatcher } from 'undici';
+import type { Connection } from '../connecting/connection';
+import { scrub } from '../secrecy/scrub';
+import { classify, Failure } from './failure';
+import { RESPONSE_CAP_BYTES, type SendResult } from './send-result';
+import { judgeStatus } from './status-verdict';
+import type { Target } from './target';
+
+type Headers = Record<string, string | string[] | undefined>;
+
+/** Follows one request to its result. Thousands may hang at once, so each is only this object and one timer. */
+export class Exchange implements Dispatcher.DispatchHandler {
+  private readonly startedAt = performance.now();
+  private readonly deadline: NodeJS.Timeout;
+  private readonly chunks: Buffer[] = [];
+  private bytes = 0;
+  private status = 0;
+  private location: string | null = null;
+  private retryAfter: string | null = null;
+  private done = false;
+
+  constructor(
+    private readonly target: Target,
+    private readonly connection: Connection,
+    private readonly resolve: (result: SendResult) => void,
+  ) {
+    // undici's own timeouts restart with every byte. Timers can fire a millisecond early, hence the one added.
+    // The immediate lets an answer be read that arrived in time while this process was stalled.
+    this.deadline = setTimeout(() => setImmediate(() => this.expire()), target.timeoutMs + 1);
+  }
+
+  onRequestStart(): void {
+    // undici knows a handler of this style by this method.
+  }
+
+  onResponseStart(_controller: unknown, status: number, headers: Headers): void {
+    if (status < 200) return;
+    this.status = status;
+    this.location = first(headers['location']);
+    this.retryAfter = first(headers['retry-after']);
+  }
+
+  onResponseData(_controller: unknown, chunk: Buffer): void {
+    this.chunks.push(chunk);
+    this.bytes += chunk.length;
+    if (this.bytes >= RESPONSE_CAP_BYTES) this.finish(false);
+  }
+
+  onResponseEnd(): void {
+    this.finish(true);
+  }
+
+  onResponseError(_controller: unknown, error: Error): void {
+    if (!this.done) this.finish(false, classify(error));
+  }
+
+  private expire(): void {
+    const { timeoutMs } = this.target;
+    const failure = this.connection.dial?.timeoutFailure(timeoutMs);
+    this.finish(false, failure ?? new Failure('timeout', `No answer within ${timeoutMs} ms.`));
+  }
+
+  private finish(complete: boolean, failure?: Failure): void {
+    if (this.done) return;
+    this.done = true;
+    clearTimeout(this.deadline);
+    if (complete) this.connection.release();
+    else this.connection.destroy();
+    const durationMs = Math.round(performance.now() - this.startedAt);
+    this.resolve(failure && !this.status ? unanswered(failure, durationMs) : this.answered(!complete, durationMs));
+  }
+
+  private answered(cut: boolean, durationMs: number): SendResult {
+    const { errorClass, errorDetail } = judgeStatus(this.status, this.location, this.target);
+    const body = Buffer.concat(this.chunks, Math.min(this.bytes, RESPONSE_CAP_BYTES));
+    return {
+      statusCode: this.status,
+      errorClass,
+      errorDetail,
+      responseBody: scrub(body, this.target.secrets, { cut }),
+      responseCut: cut,
+      retryAfter: this.retryAfter,
+      durationMs,
+      ownFault: false,
+    };
+  }
+}
+
+function unanswered({ errorClass, detail, ownFault }: Failure, durationMs: number): SendResult {
+  return {
+    statusCode: null,
+    errorClass,
+    errorDetail: detail,
+    responseBody: null,
+    responseCut: false,
+    retryAfter: null,
+    durationMs,
+    ownFault,
+  };
+}
+
+function first(value: string | string[] | undefined): string | null {
+  return (Array.isArray(value) ? value[0] : value) ?? null;
+}
