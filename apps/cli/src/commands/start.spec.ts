@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import {
   api,
   connectDatabase,
+  launchWaybill,
   LogCapture,
   onCleanUp,
   runWaybill,
   spawnWaybill,
+  startProxy,
   tempFolder,
   testDatabaseUrl,
   testEnv,
@@ -45,6 +47,15 @@ it('runs one service alone, makes no demo account there, and exits with 0 at SIG
   expect(await db.query('select service from heartbeats')).toEqual([{ service: 'receiver' }]);
   expect(await receiver.stop('SIGTERM')).toEqual({ code: 0, signal: null });
   expect(await db.query('select id from heartbeats union select id from accounts')).toEqual([]);
+});
+
+it('logs while it waits for the database, and exits with 0 at a signal even then', async () => {
+  const env = await testEnv();
+  const proxy = await startProxy(env.DATABASE_URL);
+  await proxy.refuse();
+  const waiting = launchWaybill(['start', 'receiver'], { ...env, DATABASE_URL: proxy.url });
+  await until(() => waiting.logs.text.includes('Waiting for the database'));
+  expect(await waiting.stop('SIGTERM')).toEqual({ code: 0, signal: null });
 });
 
 it.each([

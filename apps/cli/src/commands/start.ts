@@ -14,7 +14,7 @@ export async function start(named: ServiceName[]): Promise<void> {
     );
   }
 
-  const running = await startServices({ modules: await loadServices(services), env: process.env });
-  superviseProcess(running);
+  const modules = await loadServices(services);
+  const running = await superviseProcess(() => startServices({ modules, env: process.env }));
   if (!databaseUrl) await welcome(running);
 }

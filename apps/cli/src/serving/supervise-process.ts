@@ -1,15 +1,23 @@
-import { Log, type RunningServices } from '@waybill/service';
+import { createLog, type RunningServices } from '@waybill/service';
 
 /** Ties the process to the services: a signal drains them and exits with 0, and a crash is logged safely. */
-export function superviseProcess({ app, stop }: Pick<RunningServices, 'app' | 'stop'>): void {
-  const log = app.get(Log);
+export async function superviseProcess<Running extends Pick<RunningServices, 'stop'>>(
+  start: () => Promise<Running>,
+): Promise<Running> {
+  // Until it listens there is nothing to drain, and start-up may be waiting a long time for the database.
+  let stop = (): Promise<void> => Promise.resolve();
 
   // A repeated signal changes nothing: under npm, one Ctrl-C arrives twice.
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void stop().then(() => process.exit(0)));
 
   // Node's own report would print every property of the error, and those can hold a query's values.
+  const log = createLog('fatal');
   process.on('uncaughtException', (error) => {
     log.fatal({ err: error }, 'Waybill crashed');
     process.exit(1);
   });
+
+  const running = await start();
+  stop = running.stop;
+  return running;
 }

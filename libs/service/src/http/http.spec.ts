@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { SwaggerModule } from '@nestjs/swagger';
 import { api, ManualClock, seed, testEnv, uniqueId } from '@waybill/testing';
 import { generateApiKey, generateToken, hashSecret } from '..';
 import { startSample } from '../start/sample-service.fixture';
@@ -101,7 +102,7 @@ describe('access', () => {
   });
 
   it('shows the roles in an OpenAPI document', () => {
-    const { paths } = require('@nestjs/swagger').SwaggerModule.createDocument(service.app, { info: {} });
+    const { paths } = SwaggerModule.createDocument(service.app, { info: {} });
     expect(paths['/me'].get['x-roles']).toEqual(['operator', 'viewer', 'portal']);
     expect(paths['/things'].post['x-roles']).toEqual(['operator']);
     expect(paths['/slow'].get).not.toHaveProperty('x-roles');
