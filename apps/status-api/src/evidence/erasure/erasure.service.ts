@@ -70,7 +70,7 @@ export class ErasureService {
     );
     // Last, because it holds the lanes' locks until the commit.
     const messageIds = messages.filter(({ waiting }) => waiting).map(({ id }) => id);
-    const changes = await changeMessages(tx, { action: 'cancel', messageIds, nowMs });
+    const changes = await changeMessages(tx, { action: 'cancel', messageIds, nowMs, terminalReason: 'erased' });
     return changes.filter(({ changed }) => changed).map(({ endpointId }) => endpointId);
   }
 

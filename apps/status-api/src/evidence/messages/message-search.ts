@@ -14,7 +14,10 @@ export interface MessageSearch {
 }
 
 // The tables that hold what is unfinished. They are small beside the log, which has no index for these two states.
-const WORK_TABLES = { pending: ['due', 'key_queue'], processing: ['leases'] };
+const WORK_TABLES = {
+  pending: ['(select * from due where attempt_count = 0) untried', 'key_queue'],
+  processing: ['leases'],
+};
 
 /** The newest messages that match, each with the state that callers see. */
 export async function searchMessages(db: Database, search: MessageSearch): Promise<Message[]> {

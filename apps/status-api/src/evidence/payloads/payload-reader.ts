@@ -44,7 +44,7 @@ export class PayloadReader {
       `select from all_payloads
        where event_id = $1 and ($2 or exists (
          select from messages
-         where event_id = $1 and (state not in ('delivered', 'cancelled') or replays_owed > 0)))`,
+         where event_id = $1 and needs_payload(state, replays_owed)))`,
       [event.id, ageMs < this.settings.payloadRetentionMs],
     );
     return row ? 'available' : 'expired';

@@ -1,0 +1,101 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DAY_MS, newUuid } from '@waybill/domain';
+import { createLog, Keyring } from '@waybill/service';
+import { tempFolder } from '@waybill/testing';
+import type { BlobStore } from './blob-store';
+import { FolderStore } from './folder-store';
+import { PayloadBlobs } from './payload-blobs';
+import { INLINE_BYTES, PayloadVault } from './payload-vault';
+
+const DAY = Date.parse('2030-01-01T00:00:00Z');
+const [oldKey, newKey] = [randomBytes(32), randomBytes(32)];
+const contentType = 'application/json';
+
+const vaultOf = (store?: BlobStore, keys = [oldKey]) =>
+  new PayloadVault(new Keyring(keys), new PayloadBlobs(store, createLog('silent')));
+
+function event(bytes: number, maskedPaths: string[] = [], atMs = DAY) {
+  const body = Buffer.from(`${'{"email":"ada@example.com","name":"Ada","pad":"'.padEnd(bytes - 2, 'x')}"}`);
+  return { eventId: newUuid(atMs), body, contentType, maskedPaths };
+}
+
+async function contentsOf(store: BlobStore) {
+  const blobs: string[] = [];
+  for await (const key of store.list('')) blobs.push(String(await store.get(key)));
+  return blobs;
+}
+
+let store: BlobStore;
+let vault: PayloadVault;
+beforeEach(async () => {
+  store = new FolderStore(await tempFolder());
+  vault = vaultOf(store);
+});
+
+it.each([{ paths: [] }, { paths: ['absent'] }])(
+  'neither copies nor seals a payload under the masks $paths',
+  async ({ paths }) => {
+    const input = event(INLINE_BYTES, paths);
+    const stored = await vault.pack(input);
+    expect(stored).toMatchObject({ keyId: null, maskedView: null, blobKey: null });
+    expect(stored.body).toBe(input.body);
+    expect(await vault.open(input.eventId, stored)).toBe(input.body);
+  },
+);
+
+it.each([
+  { name: 'in the ledger', bytes: 100, blobs: 0 },
+  { name: 'in a blob, with a view small enough for the ledger', bytes: INLINE_BYTES + 1, blobs: 1 },
+  { name: 'in a blob, with its view in another', bytes: 100_000, blobs: 2 },
+])('keeps a masked payload sealed $name', async ({ bytes, blobs }) => {
+  const input = event(bytes, ['email']);
+  const stored = await vault.pack(input);
+  const written = await contentsOf(store);
+  expect(written).toHaveLength(blobs);
+  expect([...written, stored.body, stored.maskedView].join()).not.toContain('ada@example.com');
+  expect((await vault.open(input.eventId, stored)).equals(input.body)).toBe(true);
+
+  const view = await vault.view(input.eventId, stored, { contentType, maskedPaths: ['name'] });
+  expect(JSON.parse(String(view.bytes))).toMatchObject({ email: '[masked]', name: '[masked]' });
+  expect(String(vault.maskEcho(stored, input.body, contentType, Buffer.from('bad ada%40example.com')))).toBe(
+    'bad [masked]',
+  );
+
+  const resealed = await vaultOf(store, [newKey, oldKey]).reseal(stored);
+  expect(resealed.keyId).toBe(new Keyring([newKey]).primaryKeyId);
+  expect((await vaultOf(store, [newKey]).open(input.eventId, resealed)).equals(input.body)).toBe(true);
+
+  await vault.erase(stored);
+  expect(await contentsOf(store)).toEqual([]);
+});
+
+it('keeps a large payload in the ledger when there is no blob store', async () => {
+  const input = event(100_000);
+  expect((await vaultOf().pack(input)).body).toBe(input.body);
+});
+
+it('drops a day’s blobs but for the kept ones and their views', async () => {
+  const inputs = [
+    event(100_000, ['email']),
+    event(100_000, ['email'], DAY + DAY_MS - 1),
+    event(100_000, [], DAY + DAY_MS),
+  ];
+  const [kept, dropped, later] = await Promise.all(inputs.map((input) => vault.pack(input)));
+  expect((await vault.blobDays()).sort()).toEqual([DAY, DAY + DAY_MS]);
+
+  await vault.dropDay(DAY, new Set([kept.blobKey!]));
+  expect(await contentsOf(store)).toHaveLength(3);
+  expect(await vault.open(inputs[2].eventId, later)).toHaveLength(100_000);
+  await expect(vault.open(inputs[1].eventId, dropped)).rejects.toMatchObject({ status: 410 });
+});
+
+it('answers 503 when the blob store fails or is not set', async () => {
+  const notAFolder = join(await tempFolder(), 'file');
+  await writeFile(notAFolder, '');
+  const input = event(100_000);
+  const unavailable = { status: 503, code: 'blob_store_unavailable' };
+  await expect(vaultOf(new FolderStore(notAFolder)).pack(input)).rejects.toMatchObject(unavailable);
+  await expect(vaultOf().open(input.eventId, await vault.pack(input))).rejects.toMatchObject(unavailable);
+});
