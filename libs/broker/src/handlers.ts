@@ -1,8 +1,16 @@
 import type { BrokerLog, Handler, Subscription } from './broker';
 
 /** A handler's failure is logged, and never reaches the publisher or the connection. */
-export function callHandler<Message>(handler: Handler<Message>, message: Message, log: BrokerLog): void {
-  const report = (err: unknown): void => log.warn({ err }, 'A handler of broker messages failed');
+export function callHandler<Message>(
+  handler: Handler<Message>,
+  message: Message,
+  log: BrokerLog,
+  onFailure?: () => void,
+): void {
+  const report = (err: unknown): void => {
+    log.warn({ err }, 'A handler of broker messages failed');
+    onFailure?.();
+  };
   try {
     const result = handler(message);
     if (result instanceof Promise) result.catch(report);

@@ -66,7 +66,10 @@ export class PublishConsumer implements PublishSubscription {
     while (intake && !this.paused && !this.closed) {
       const held = intake.next();
       if (!held) return;
-      callHandler(this.handler, this.deliveryOf(intake, held), this.server.log);
+      callHandler(this.handler, this.deliveryOf(intake, held), this.server.log, () => {
+        // Left unsettled, it would hold up the acks of all that follow.
+        if (!held.settled) intake.session.end(new Error('A message was left unsettled'));
+      });
     }
   }
 

@@ -25,8 +25,8 @@ export class Dial {
     if (this.failure) throw this.failure;
     const socket = create();
     this.opening = socket;
-    // An error between two steps finds no other listener. The next step sees that the socket is destroyed.
-    socket.on('error', () => undefined);
+    // A TLS alert after the handshake leaves the socket open, and undici would report only the close that follows.
+    socket.on('error', () => socket.destroy());
     await once(socket, ready);
     return socket;
   }

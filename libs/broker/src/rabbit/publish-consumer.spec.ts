@@ -1,0 +1,135 @@
+import { ClientProxyFactory, Transport } from '@nestjs/microservices';
+import { startProxy, until } from '@waybill/testing';
+import { firstValueFrom } from 'rxjs';
+import { MAX_HELD_BYTES } from './intake';
+import { useRabbit } from './rabbit.fixture';
+
+const rabbit = useRabbit();
+
+async function consume(handle = (delivery) => delivery.ack(), url?) {
+  const broker = rabbit.open(url);
+  const deliveries = [];
+  const subscription = broker.consumePublishQueue((delivery) => {
+    deliveries.push(delivery);
+    return handle(delivery);
+  });
+  await until(() => broker.isUp());
+  const texts = () => deliveries.map(({ content }) => content.toString());
+  return { broker, subscription, deliveries, texts };
+}
+
+const publish = (content, options?) => rabbit.send(rabbit.queues.publish, content, options);
+const keep = () => undefined;
+
+it('delivers in order to one receiver, with the properties, and leaves the next nothing that it acked', async () => {
+  const active = await consume();
+  const standby = await consume();
+  const sent = Array.from({ length: 1200 }, (_, n) => String(n));
+  const properties = { type: 'a.b', contentType: 'text/plain', messageId: 'key', headers: { account: 'acme' } };
+  for (const text of sent) rabbit.channel.sendToQueue(rabbit.queues.publish, Buffer.from(text), properties);
+
+  await until(() => active.deliveries.length === sent.length);
+  expect(active.texts()).toEqual(sent);
+  expect(active.deliveries[0].properties).toEqual(properties);
+
+  await active.subscription.close();
+  await publish('next');
+  await until(() => standby.deliveries.length);
+  expect(standby.texts()).toEqual(['next']);
+});
+
+it('hands over nothing while paused, and each message once afterwards', async () => {
+  const { subscription, deliveries, texts } = await consume(() => subscription.pause());
+  for (const text of ['1', '2', '3']) await publish(text);
+  await until(
+    async () => deliveries.length && (await rabbit.channel.checkQueue(rabbit.queues.publish)).messageCount === 0,
+  );
+  expect(texts()).toEqual(['1']);
+
+  for (let n = 0; n < 3; n++) {
+    (await until(() => deliveries[n])).ack();
+    subscription.resume();
+  }
+  expect(texts()).toEqual(['1', '2', '3']);
+});
+
+it('marks what it held as abandoned when the connection breaks, and gets it again in order', async () => {
+  const proxy = await startProxy(rabbit.url);
+  const { deliveries, texts } = await consume(keep, proxy.url);
+  for (const text of ['1', '2']) await publish(text);
+  await until(() => deliveries.length === 2);
+
+  proxy.cut();
+  await until(() => deliveries.length === 4);
+  expect(texts()).toEqual(['1', '2', '1', '2']);
+  expect(deliveries.map(({ abandoned }) => abandoned)).toEqual([true, true, false, false]);
+  for (const delivery of deliveries) delivery.ack();
+});
+
+it('gets a message again when its handler fails', async () => {
+  const handle = jest.fn((delivery) => delivery.ack()).mockRejectedValueOnce(new Error('broken'));
+  const { texts } = await consume(handle);
+  await publish('twice');
+  await until(() => texts().length === 2);
+  expect(texts()).toEqual(['twice', 'twice']);
+});
+
+it('holds large messages within its bytes, and still delivers each once, in order', async () => {
+  const { deliveries } = await consume(keep);
+  const body = Buffer.alloc(MAX_HELD_BYTES / 5);
+  const sent = ['1', '2', '3', '4', '5', '6'];
+  for (const messageId of sent) await publish(Buffer.concat([body, Buffer.from(messageId)]), { messageId });
+  await until(
+    async () => deliveries.length >= 4 && (await rabbit.channel.checkQueue(rabbit.queues.publish)).messageCount === 0,
+  );
+  expect(deliveries).toHaveLength(4);
+
+  for (let n = 0; n < sent.length; n++) (await until(() => deliveries[n])).ack();
+  expect(deliveries.map(({ properties }) => properties.messageId)).toEqual(sent);
+  expect(deliveries[0].abandoned).toBe(true);
+});
+
+it('sets a refused message aside with its reason and no expiry, even when that queue was deleted', async () => {
+  const { deliveries } = await consume(keep);
+  await rabbit.channel.deleteQueue(rabbit.queues.refused);
+  await publish('bad', { type: 'a.b', expiration: '600000', headers: { account: 'acme' } });
+  await (await until(() => deliveries[0])).refuse('No such account.');
+
+  const { content, properties } = await rabbit.take(rabbit.queues.refused);
+  expect(content.toString()).toBe('bad');
+  expect(properties).toMatchObject({ type: 'a.b', expiration: undefined, deliveryMode: 2 });
+  expect(properties.headers).toMatchObject({ account: 'acme', reason: 'No such account.' });
+});
+
+it('sets aside a message whose headers leave no room for the reason', async () => {
+  const { deliveries } = await consume(keep);
+  await publish('crowded', { headers: { filler: 'x'.repeat(65_400) } });
+  await (await until(() => deliveries[0])).refuse('r'.repeat(500));
+  const { content, properties } = await rabbit.take(rabbit.queues.refused);
+  expect([content.toString(), properties.headers.reason]).toEqual(['crowded', 'r'.repeat(500)]);
+});
+
+it("takes a Nest ClientProxy's emit, and answers its send", async () => {
+  const { deliveries } = await consume((delivery) => {
+    delivery.reply({ id: 'evt_1' });
+    delivery.ack();
+  });
+  const client = ClientProxyFactory.create({
+    transport: Transport.RMQ,
+    options: {
+      urls: [rabbit.url],
+      queue: rabbit.queues.publish,
+      noAssert: true,
+      persistent: true,
+      headers: { account: 'acme' },
+    },
+  });
+  try {
+    await firstValueFrom(client.emit('invoice.paid', { total: 1 }));
+    expect(await firstValueFrom(client.send('invoice.sent', {}))).toEqual({ id: 'evt_1' });
+  } finally {
+    await client.close();
+  }
+  expect(JSON.parse(deliveries[0].content)).toEqual({ pattern: 'invoice.paid', data: { total: 1 } });
+  expect(deliveries[0].properties.headers.account).toBe('acme');
+});
