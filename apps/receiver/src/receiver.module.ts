@@ -1,4 +1,36 @@
 import { Module } from '@nestjs/common';
+import { PayloadModule } from '@waybill/blobs';
+import { provideSettings } from '@waybill/service';
+import { AmqpIntake } from './amqp/amqp-intake';
+import { Admission } from './backpressure/admission';
+import { BacklogCap } from './backpressure/backlog-cap';
+import { ConfigurationCache } from './configuration/configuration-cache';
+import { IngestRoutes } from './ingest.routes';
+import { GroupCommit } from './intake/group-commit';
+import { Intake } from './intake/intake';
+import { HttpPublishing } from './publishing/http-publishing';
+import { Publications } from './publishing/publications';
+import { ReceiverSettings } from './receiver.settings';
+import { Reporter } from './reporting/reporter';
+import { RefusalRecord } from './sources/refusal-record';
+import { SourceWebhooks } from './sources/source-webhooks';
 
-@Module({})
+@Module({
+  imports: [PayloadModule],
+  providers: [
+    provideSettings(ReceiverSettings),
+    Admission,
+    AmqpIntake,
+    BacklogCap,
+    ConfigurationCache,
+    GroupCommit,
+    HttpPublishing,
+    IngestRoutes,
+    Intake,
+    Publications,
+    RefusalRecord,
+    Reporter,
+    SourceWebhooks,
+  ],
+})
 export class ReceiverModule {}

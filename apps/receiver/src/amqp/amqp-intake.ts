@@ -1,0 +1,148 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Broker, type PublishDelivery } from '@waybill/broker';
+import { Problem } from '@waybill/domain';
+import { CoreSettings, Lifecycle, Log } from '@waybill/service';
+import { ConfigurationCache } from '../configuration/configuration-cache';
+import { countWithin } from '../intake/batcher';
+import { MAX_BATCH_WEIGHT, NOT_STORED } from '../intake/group-commit';
+import { Intake, type Stored } from '../intake/intake';
+import type { Verdict } from '../intake/verdict';
+import { Publications, receiptOf } from '../publishing/publications';
+import { type Receipt, Reporter } from '../reporting/reporter';
+import { amqpHeader, readDelivery } from './read-delivery';
+
+interface Arrival {
+  delivery: PublishDelivery;
+  receipt: Receipt;
+  /** How often the database has refused a write that held it. */
+  strikes: number;
+  isSettled: boolean;
+}
+
+interface Judged {
+  arrival: Arrival;
+  verdict: Verdict;
+  weight: number;
+}
+
+const RETRY_DELAY_MS = 500;
+const MAX_STRIKES = 3;
+
+/**
+ * Stores the publish queue's messages in their order: one write at a time, and none before those ahead of it.
+ * While the database is away it keeps what it holds, and the broker's prefetch limit stops the rest.
+ */
+@Injectable()
+export class AmqpIntake implements OnApplicationBootstrap {
+  private waiting: Arrival[] = [];
+  private running?: Promise<void>;
+
+  constructor(
+    private readonly broker: Broker,
+    private readonly cache: ConfigurationCache,
+    private readonly publications: Publications,
+    private readonly intake: Intake,
+    private readonly reporter: Reporter,
+    private readonly settings: CoreSettings,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    const subscription = this.broker.consumePublishQueue((delivery) => this.receive(delivery));
+    this.lifecycle.onDrain(() => Promise.all([subscription.close(), this.running]));
+  }
+
+  private receive(delivery: PublishDelivery): void {
+    const account = amqpHeader(delivery, 'account');
+    const target = { kind: 'account', id: typeof account === 'string' ? account : '' } as const;
+    const receipt = this.reporter.begin('amqp', target, amqpHeader(delivery, 'traceparent'));
+    this.waiting.push({ delivery, receipt, strikes: 0, isSettled: false });
+    this.running ??= this.run();
+  }
+
+  private async run(): Promise<void> {
+    let isFailing = false;
+    do {
+      try {
+        await this.storeInOrder(await this.judgeAll());
+        isFailing = false;
+      } catch (error) {
+        if (!isFailing) this.log.warn({ err: error }, 'AMQP intake is waiting until events can be stored');
+        isFailing = true;
+        // What is left unacknowledged goes to another receiver.
+        if (this.lifecycle.signal.aborted) return;
+        await delay(RETRY_DELAY_MS);
+      }
+      this.waiting = this.waiting.filter(({ isSettled, delivery }) => !isSettled && !delivery.abandoned);
+    } while (this.waiting.length > 0);
+    this.running = undefined;
+  }
+
+  /** Sets aside the messages that are at fault, and throws if Waybill is. */
+  private async judgeAll(): Promise<Judged[]> {
+    const arrivals = this.waiting.filter(({ delivery }) => !delivery.abandoned);
+    const results = await Promise.allSettled(arrivals.map((arrival) => this.judge(arrival)));
+    return results.flatMap((result) => {
+      if (result.status === 'rejected') throw result.reason;
+      return result.value ?? [];
+    });
+  }
+
+  private async judge(arrival: Arrival): Promise<Judged | undefined> {
+    const { target, traceparent } = arrival.receipt;
+    try {
+      const { labels, body } = readDelivery(arrival.delivery, this.settings.maxPayloadBytes);
+      const publication = { labels, body, authentication: 'amqp', traceparent };
+      const verdict = await this.cache.decide(target, (found) => this.publications.judge(found, publication));
+      return { arrival, verdict, weight: verdict.weight };
+    } catch (error) {
+      if (!(error instanceof Problem) || error.status >= 500) throw error;
+      this.setAside(arrival, error);
+      return undefined;
+    }
+  }
+
+  /** Stops at the first write that proves stale, which leaves the rest to be judged again. */
+  private async storeInOrder(judged: Judged[]): Promise<void> {
+    while (judged.length > 0) {
+      // After a refused write its messages go one by one, to find the one at fault.
+      const chunk = judged.splice(0, judged[0]?.arrival.strikes ? 1 : countWithin(judged, MAX_BATCH_WEIGHT));
+      if (await this.storeChunk(chunk)) continue;
+      await Promise.all([...chunk, ...judged].map(({ arrival }) => this.cache.refresh(arrival.receipt.target)));
+      return;
+    }
+  }
+
+  private async storeChunk(chunk: Judged[]): Promise<boolean> {
+    try {
+      const stored = await this.intake.store(chunk.map(({ verdict }) => verdict));
+      if (stored) chunk.forEach(({ arrival }, index) => this.acknowledge(arrival, stored[index] as Stored));
+      return stored !== undefined;
+    } catch (error) {
+      if (error instanceof Problem && error.code === NOT_STORED) {
+        for (const { arrival } of chunk) if (++arrival.strikes === MAX_STRIKES) this.setAside(arrival, error);
+      }
+      throw error;
+    }
+  }
+
+  private acknowledge(arrival: Arrival, stored: Stored): void {
+    try {
+      arrival.delivery.reply(receiptOf(stored));
+    } catch (conflict) {
+      return this.setAside(arrival, conflict);
+    }
+    arrival.isSettled = true;
+    arrival.delivery.ack();
+    this.reporter.succeed(arrival.receipt, stored.earlier ? 200 : 202, [stored]);
+  }
+
+  private setAside(arrival: Arrival, error: unknown): void {
+    const { status, code, detail, extra } = this.reporter.fail(arrival.receipt, error);
+    arrival.isSettled = true;
+    arrival.delivery.reply({ ...extra.fields, status, code, detail });
+    void arrival.delivery.refuse(`${code}: ${detail}`);
+  }
+}

@@ -1,0 +1,78 @@
+import type { IncomingMessage } from 'node:http';
+import { Injectable } from '@nestjs/common';
+import type { Problem } from '@waybill/domain';
+import { CoreSettings, Telemetry } from '@waybill/service';
+import type { Target } from '../configuration/configuration';
+import { tryAgain } from '../intake/in-time';
+import { checkContentEncoding, payloadTooLarge } from '../intake/verdict';
+import { ReceiverSettings } from '../receiver.settings';
+import { Budget } from './budget';
+import { readBody } from './read-body';
+
+/** A body this small counts only as a request, so that large uploads cannot crowd out small events. */
+const SMALL_BODY_BYTES = 64 * 1024;
+
+interface Upload {
+  sender: string;
+  chargedBytes: number;
+}
+
+/** Bounds the requests and bytes that the receiver holds at once. */
+@Injectable()
+export class Admission {
+  private readonly requests: Budget;
+  private readonly bytes: Budget;
+  private readonly maxPayloadBytes: number;
+  private readonly stallMs: number;
+
+  constructor(settings: ReceiverSettings, { maxPayloadBytes }: CoreSettings, telemetry: Telemetry) {
+    this.maxPayloadBytes = maxPayloadBytes;
+    this.stallMs = settings.uploadStallMs;
+    this.requests = new Budget(settings.maxInFlightRequests);
+    this.bytes = new Budget(Math.max(settings.maxInFlightBytes, 2 * maxPayloadBytes));
+    telemetry.gauge('waybill_inflight_requests', 'Requests being read or stored.', () => this.requests.used);
+    telemetry.gauge('waybill_inflight_bytes', 'Bytes of large bodies being read or stored.', () => this.bytes.used);
+  }
+
+  /** Reads a request's body, and counts it against the bounds until `use` is done with it. */
+  async withBody<Result>(
+    target: Target,
+    request: IncomingMessage,
+    use: (body: Buffer) => Promise<Result>,
+  ): Promise<Result> {
+    const upload: Upload = { sender: `${target.kind}:${target.id}`, chargedBytes: 0 };
+    checkContentEncoding(request.headers['content-encoding']);
+    const declaredBytes = Number(request.headers['content-length'] ?? 0);
+    const refusal = this.sizeRefusal(upload, declaredBytes) ?? overload(this.requests.shortage(upload.sender, 1));
+    if (refusal) throw refusal;
+
+    this.requests.add(upload.sender, 1);
+    try {
+      return await use(await readBody(request, this.stallMs, (length) => this.charge(upload, length)));
+    } finally {
+      this.requests.add(upload.sender, -1);
+      if (upload.chargedBytes > 0) this.bytes.add(upload.sender, -upload.chargedBytes);
+    }
+  }
+
+  /** Bytes are charged as they arrive. Were a declared length enough, a few idle connections could take them all. */
+  private charge(upload: Upload, length: number): Problem | undefined {
+    const refusal = this.sizeRefusal(upload, length);
+    if (refusal || length <= SMALL_BODY_BYTES) return refusal;
+    this.bytes.add(upload.sender, length - upload.chargedBytes);
+    upload.chargedBytes = length;
+    return undefined;
+  }
+
+  private sizeRefusal({ sender, chargedBytes }: Upload, length: number): Problem | undefined {
+    if (length > this.maxPayloadBytes) return payloadTooLarge(this.maxPayloadBytes);
+    return length > SMALL_BODY_BYTES ? overload(this.bytes.shortage(sender, length - chargedBytes)) : undefined;
+  }
+}
+
+function overload(shortage: 'share' | 'total' | undefined): Problem | undefined {
+  if (shortage === undefined) return undefined;
+  return shortage === 'share'
+    ? tryAgain(429, 'too_many_requests', 'This source or account has too much in flight. Send less at once.', 1)
+    : tryAgain(503, 'overloaded', 'The receiver is full. Send the request again shortly.', 1);
+}

@@ -1,0 +1,48 @@
+import type { IncomingMessage } from 'node:http';
+import { Problem } from '@waybill/domain';
+
+/** Progress is counted in steps, since a byte at a time would keep an upload alive for nothing. */
+const STEP_BYTES = 16 * 1024;
+
+/** `charge` is told the length so far, and stops the read by giving a problem. The rest is then thrown away. */
+export function readBody(
+  request: IncomingMessage,
+  stallMs: number,
+  charge: (length: number) => Problem | undefined,
+): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (request.destroyed) return reject(incomplete());
+    const chunks: Buffer[] = [];
+    let length = 0;
+    let nextStep = STEP_BYTES;
+
+    const stop = (problem: Problem): void => {
+      clearTimeout(stalled);
+      request.off('data', onData).off('end', onEnd);
+      chunks.length = 0;
+      reject(problem);
+    };
+    const onData = (chunk: Buffer): void => {
+      length += chunk.length;
+      const refusal = charge(length);
+      if (refusal) return stop(refusal);
+      chunks.push(chunk);
+      if (length < nextStep) return;
+      nextStep = length + STEP_BYTES;
+      stalled.refresh();
+    };
+    const onEnd = (): void => {
+      clearTimeout(stalled);
+      resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks.splice(0), length));
+    };
+
+    const stalled = setTimeout(() => stop(incomplete()), stallMs);
+    request.on('data', onData).on('end', onEnd);
+    request.on('close', () => request.readableEnded || stop(incomplete()));
+  });
+}
+
+function incomplete(): Problem {
+  const headers = { connection: 'close' };
+  return new Problem(408, 'upload_incomplete', 'The body stopped, or came too slowly, before its end.', { headers });
+}

@@ -1,0 +1,101 @@
+import { Injectable } from '@nestjs/common';
+import { CHOSEN_ID, Problem } from '@waybill/domain';
+import { Database } from '@waybill/ledger';
+import { Keyring } from '@waybill/service';
+import { Batcher, type Waiting } from '../intake/batcher';
+import { inTime } from '../intake/in-time';
+import type { AccountConfiguration, Configuration, SharedConfiguration, Target } from './configuration';
+import { accountFrom, sharedFrom } from './from-rows';
+import { readConfiguration } from './read-configuration';
+
+const MAX_ACCOUNTS = 50_000;
+const READ_TIMEOUT_MS = 4000;
+
+/**
+ * Configuration as last read. Nothing tells it of a change: the ledger refuses events made from an old revision,
+ * and `decide` checks the revision before any answer that does not reach the ledger.
+ */
+@Injectable()
+export class ConfigurationCache {
+  private shared?: SharedConfiguration;
+  private readonly accounts = new Map<string, AccountConfiguration>();
+  private readonly accountsBySource = new Map<string, AccountConfiguration>();
+  private readonly reads = new Batcher<Target, Configuration>((batch) => this.read(batch));
+
+  constructor(
+    private readonly db: Database,
+    private readonly keyring: Keyring,
+  ) {}
+
+  /** Applies a rule to the cached configuration. If that refuses, the current one has the last word. */
+  async decide<Decision>(
+    target: Target,
+    rule: (configuration: Configuration) => Decision | Promise<Decision>,
+  ): Promise<Decision> {
+    const account = this.accountOf(target);
+    if (!account || !this.shared) return rule(await this.refresh(target));
+    const { shared } = this;
+    try {
+      return await rule({ shared, account });
+    } catch (error) {
+      const current = await this.refresh(target);
+      if (error instanceof Problem && current.shared === shared && current.account === account) throw error;
+      return rule(current);
+    }
+  }
+
+  /** Reads with a query that begins after this call, shared with everyone else who waits. */
+  refresh(target: Target): Promise<Configuration> {
+    return this.reads.add(target);
+  }
+
+  private accountOf({ kind, id }: Target): AccountConfiguration | undefined {
+    return (kind === 'account' ? this.accounts : this.accountsBySource).get(id);
+  }
+
+  private async read(batch: Waiting<Target, Configuration>[]): Promise<void> {
+    this.makeRoom();
+    const targets = batch.map(({ item }) => item).filter(({ id }) => CHOSEN_ID.test(id));
+    const known = [...new Set(targets.flatMap((target) => this.accountOf(target) ?? []))];
+    const idsOf = (kind: Target['kind']) => [
+      ...new Set(targets.flatMap((target) => (target.kind === kind ? target.id : []))),
+    ];
+    const rows = await inTime(
+      READ_TIMEOUT_MS,
+      readConfiguration(
+        this.db,
+        { accountIds: [...idsOf('account'), ...known.map(({ id }) => id)], sourceIds: idsOf('source') },
+        { sharedRevision: this.shared?.revision ?? null, accountRevisions: known.map(({ revision }) => revision) },
+      ),
+    );
+
+    const existing = new Set(rows.accounts.map(({ id }) => id));
+    for (const { id } of known) if (!existing.has(id)) this.forget(id);
+    for (const { changed } of rows.accounts) if (changed) this.remember(accountFrom(changed, this.keyring));
+    // The query leaves it out only when it was given a revision.
+    const shared = (this.shared = rows.shared ? sharedFrom(rows.shared) : (this.shared as SharedConfiguration));
+    for (const { item, resolve } of batch) resolve({ shared, account: this.accountOf(item) });
+  }
+
+  private remember(account: AccountConfiguration): void {
+    this.forget(account.id);
+    this.accounts.set(account.id, account);
+    for (const sourceId of account.sources.keys()) this.accountsBySource.set(sourceId, account);
+  }
+
+  private forget(accountId: string): void {
+    const account = this.accounts.get(accountId);
+    this.accounts.delete(accountId);
+    for (const sourceId of account?.sources.keys() ?? []) {
+      // The id may have been given to another account's source since.
+      if (this.accountsBySource.get(sourceId) === account) this.accountsBySource.delete(sourceId);
+    }
+  }
+
+  private makeRoom(): void {
+    for (const oldest of this.accounts.keys()) {
+      if (this.accounts.size <= MAX_ACCOUNTS) return;
+      this.forget(oldest);
+    }
+  }
+}

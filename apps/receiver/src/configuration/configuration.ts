@@ -1,0 +1,47 @@
+import type { Subscription } from '@waybill/domain';
+import type { Source } from '@waybill/providers';
+import type { Actor } from '@waybill/service';
+import type { CatalogEntry } from './catalog-entry';
+
+export interface EndpointConfiguration {
+  id: string;
+  ordered: boolean;
+  subscription: Subscription;
+}
+
+export interface SourceConfiguration extends Source {
+  listsType(type: string): boolean;
+}
+
+/** An account with its endpoints and sources, as of one revision. */
+export interface AccountConfiguration {
+  id: string;
+  revision: number;
+  internal: boolean;
+  maskedPaths: string[];
+  maxBacklog: number | null;
+  endpoints: EndpointConfiguration[];
+  /** Each is decrypted at its first use, so that one which cannot be fails alone. */
+  sources: ReadonlyMap<string, () => SourceConfiguration>;
+}
+
+/** What all accounts share, as of one revision. */
+export interface SharedConfiguration {
+  revision: number;
+  /** By the key's hash, in hex. */
+  keys: ReadonlyMap<string, Actor>;
+  catalog: ReadonlyMap<string, CatalogEntry>;
+}
+
+/** What a request is judged by. */
+export interface Configuration {
+  shared: SharedConfiguration;
+  /** Undefined where there is no such account or source. */
+  account: AccountConfiguration | undefined;
+}
+
+/** Whom a request is addressed to. */
+export interface Target {
+  kind: 'account' | 'source';
+  id: string;
+}

@@ -1,0 +1,38 @@
+import { type EventTypeVersion, type SourceSecrets, subscriptionOf, typeMatcher } from '@waybill/domain';
+import { providerNamed } from '@waybill/providers';
+import type { Keyring } from '@waybill/service';
+import { CatalogEntry } from './catalog-entry';
+import type { AccountConfiguration, SharedConfiguration, SourceConfiguration } from './configuration';
+import type { AccountRow, SharedRow, SourceRow } from './read-configuration';
+
+export function sharedFrom({ revision, keys, catalog }: SharedRow): SharedConfiguration {
+  return {
+    revision,
+    keys: new Map(keys.map(({ hash, ...actor }) => [hash, actor])),
+    catalog: new Map(
+      catalog.map(({ name, maskedPaths, versions }) => [
+        name,
+        new CatalogEntry(maskedPaths, JSON.parse(versions) as EventTypeVersion[]),
+      ]),
+    ),
+  };
+}
+
+export function accountFrom({ endpoints, sources, ...account }: AccountRow, keyring: Keyring): AccountConfiguration {
+  return {
+    ...account,
+    endpoints: endpoints.map((row) => ({ id: row.id, ordered: row.ordered, subscription: subscriptionOf(row) })),
+    sources: new Map(
+      sources.map((row) => {
+        let source: SourceConfiguration | undefined;
+        return [row.id, () => (source ??= sourceFrom(row, keyring))];
+      }),
+    ),
+  };
+}
+
+function sourceFrom(row: SourceRow, keyring: Keyring): SourceConfiguration {
+  const { secrets, options } = keyring.openJson<SourceSecrets>(Buffer.from(row.sealedSecrets, 'base64'));
+  const { provider, toleranceSeconds, eventTypes } = row;
+  return { provider: providerNamed(provider), secrets, options, toleranceSeconds, listsType: typeMatcher(eventTypes) };
+}

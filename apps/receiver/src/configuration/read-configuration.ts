@@ -1,0 +1,66 @@
+import type { Queryable } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+
+export interface SourceRow {
+  id: string;
+  provider: string;
+  sealedSecrets: string;
+  toleranceSeconds: number | null;
+  eventTypes: string[];
+}
+
+export interface AccountRow {
+  id: string;
+  revision: number;
+  internal: boolean;
+  maskedPaths: string[];
+  maxBacklog: number | null;
+  endpoints: { id: string; ordered: boolean; eventTypes: string[]; sources: string[]; filter: string | null }[];
+  sources: SourceRow[];
+}
+
+export interface SharedRow {
+  revision: number;
+  keys: (Actor & { hash: string })[];
+  catalog: { name: string; maskedPaths: string[]; versions: string }[];
+}
+
+export interface ConfigurationRows {
+  /** Null where the known revision is still current. */
+  shared: SharedRow | null;
+  /** The accounts that exist. `changed` is null where the known revision is still current. */
+  accounts: { id: string; changed: AccountRow | null }[];
+}
+
+const READ = `
+  select
+    (select json_build_object(
+       'revision', revision,
+       'keys', array(select json_build_object(
+         'hash', encode(key_hash, 'hex'), 'keyId', id, 'name', name, 'role', role, 'accounts', accounts) from api_keys),
+       'catalog', array(select json_build_object('name', name, 'maskedPaths', masked_paths, 'versions', versions) from event_types))
+     from shared_revision where revision is distinct from $1) as shared,
+    (select coalesce(json_agg(json_build_object('id', a.id, 'changed', case when a.revision <> all ($4::bigint[]) then
+       json_build_object(
+         'id', a.id, 'revision', a.revision, 'internal', a.internal, 'maskedPaths', a.masked_paths, 'maxBacklog', a.max_backlog,
+         'endpoints', array(select json_build_object(
+           'id', id, 'ordered', ordered, 'eventTypes', event_types, 'sources', sources, 'filter', filter)
+           from endpoints where account_id = a.id order by created_at, id),
+         'sources', array(select json_build_object(
+           'id', id, 'provider', provider, 'sealedSecrets', encode(sealed_secrets, 'base64'),
+           'toleranceSeconds', tolerance_seconds, 'eventTypes', event_types) from sources where account_id = a.id))
+       end)), '[]')
+     from accounts a
+     where a.id = any ($2::text[] || array(select account_id::text from sources where id = any ($3::text[])))) as accounts`;
+
+/** One statement, so that each revision and what it covers come from the same snapshot. */
+export async function readConfiguration(
+  db: Queryable,
+  wanted: { accountIds: string[]; sourceIds: string[] },
+  // Revisions come from one sequence, so a number names its account too.
+  known: { sharedRevision: number | null; accountRevisions: number[] },
+): Promise<ConfigurationRows> {
+  const values = [known.sharedRevision, wanted.accountIds, wanted.sourceIds, known.accountRevisions];
+  const [rows] = (await db.query<ConfigurationRows>(READ, values)) as [ConfigurationRows];
+  return rows;
+}

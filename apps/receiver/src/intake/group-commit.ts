@@ -1,0 +1,111 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, Problem, type Uuid } from '@waybill/domain';
+import { Broker } from '@waybill/broker';
+import { Database, ensurePartitions, isDatabaseUnavailable, storeEvents } from '@waybill/ledger';
+import type { BatchResult, EarlierEvent, EventBatch, EventRecord } from '@waybill/ledger';
+import { Log } from '@waybill/service';
+import { Batcher, type Waiting } from './batcher';
+import { inTime, tryAgain } from './in-time';
+import type { Verdict } from './verdict';
+
+/** Events to be stored all or none, and the verdicts that they were made from. */
+export interface Submission {
+  records: EventRecord[];
+  verdicts: readonly Verdict[];
+}
+
+/** The earlier event of each record that was a duplicate. `stale` if nothing was stored. */
+export type Commit = ReadonlyMap<Uuid, EarlierEvent> | 'stale';
+
+type Batch = Waiting<Submission, Commit>[];
+
+export const NOT_STORED = 'not_stored';
+export const MAX_BATCH_WEIGHT = 4 * 1024 * 1024;
+
+const HEAVY_WEIGHT = 256 * 1024;
+const LIGHT_TIMEOUT_MS = 8000;
+const HEAVY_TIMEOUT_MS = 18_000;
+
+@Injectable()
+export class GroupCommit {
+  // Two queues, so that a small event never waits while a large one is written.
+  private readonly light = new Batcher((batch: Batch) => this.write(batch, LIGHT_TIMEOUT_MS), MAX_BATCH_WEIGHT);
+  private readonly heavy = new Batcher((batch: Batch) => this.write(batch, HEAVY_TIMEOUT_MS), MAX_BATCH_WEIGHT);
+
+  constructor(
+    private readonly db: Database,
+    private readonly broker: Broker,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  submit(submission: Submission): Promise<Commit> {
+    const weight = submission.verdicts.reduce((total, verdict) => total + verdict.weight, 0);
+    return (weight > HEAVY_WEIGHT ? this.heavy : this.light).add(submission, weight);
+  }
+
+  private async write(batch: Batch, timeoutMs: number): Promise<void> {
+    const events = eventBatchOf(batch, this.clock.now());
+    let result: BatchResult;
+    try {
+      result = await inTime(timeoutMs, this.store(events));
+    } catch (error) {
+      if (error instanceof Problem || isDatabaseUnavailable(error)) throw error;
+      return this.isolate(batch, timeoutMs, error);
+    }
+
+    if (result.kind === 'stale') {
+      const current = batch.filter((waiting) => {
+        const isStale =
+          result.shared || waiting.item.verdicts.some(({ account }) => result.accountIds.includes(account.id));
+        if (isStale) waiting.resolve('stale');
+        return !isStale;
+      });
+      return current.length > 0 ? this.write(current, timeoutMs) : undefined;
+    }
+    for (const { resolve } of batch) resolve(result.duplicates);
+    // After the replies, which go out as soon as those promises' callbacks run.
+    setImmediate(() => this.wake(events, result.duplicates));
+  }
+
+  private async store(events: EventBatch): Promise<BatchResult> {
+    await ensurePartitions(this.db, events.nowMs);
+    return storeEvents(this.db, events);
+  }
+
+  /** Halves a batch that the database refused, until the request at fault fails alone. */
+  private async isolate(batch: Batch, timeoutMs: number, error: unknown): Promise<void> {
+    if (batch.length === 1) {
+      this.log.error({ err: error }, 'The database refused an event');
+      batch[0]?.reject(tryAgain(503, NOT_STORED, 'The event could not be stored. Send it again.', 5));
+      return;
+    }
+    const half = Math.ceil(batch.length / 2);
+    await this.write(batch.slice(0, half), timeoutMs);
+    await this.write(batch.slice(half), timeoutMs);
+  }
+
+  private wake({ events, nowMs }: EventBatch, duplicates: ReadonlyMap<Uuid, EarlierEvent>): void {
+    const endpointIds = new Set<string>();
+    for (const { id, held, messages } of events) {
+      if (held || duplicates.has(id)) continue;
+      for (const { endpointId } of messages) endpointIds.add(endpointId);
+    }
+    if (endpointIds.size > 0) this.broker.publishWakeUp({ endpointIds: [...endpointIds], dueAtMs: nowMs });
+  }
+}
+
+/** Revisions only rise, so giving the oldest makes the ledger refuse if any verdict is out of date. */
+function eventBatchOf(batch: Batch, nowMs: number): EventBatch {
+  const events: EventRecord[] = [];
+  const accountRevisions = new Map<string, number>();
+  let sharedRevision = Infinity;
+  for (const { item } of batch) {
+    for (const record of item.records) events.push(record);
+    for (const { shared, account } of item.verdicts) {
+      sharedRevision = Math.min(sharedRevision, shared.revision);
+      accountRevisions.set(account.id, Math.min(accountRevisions.get(account.id) ?? Infinity, account.revision));
+    }
+  }
+  return { events, accountRevisions, sharedRevision, nowMs };
+}

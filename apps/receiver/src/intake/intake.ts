@@ -1,0 +1,98 @@
+import { hash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { PayloadVault } from '@waybill/blobs';
+import { Clock, newUuid } from '@waybill/domain';
+import type { EarlierEvent, EventRecord } from '@waybill/ledger';
+import { Log } from '@waybill/service';
+import { BacklogCap } from '../backpressure/backlog-cap';
+import type { Configuration, Target } from '../configuration/configuration';
+import { ConfigurationCache } from '../configuration/configuration-cache';
+import { GroupCommit } from './group-commit';
+import { tryAgain } from './in-time';
+import type { AcceptedEvent, Verdict } from './verdict';
+
+/** An event that is safely in the ledger: as `record`, or as `earlier` where it was a duplicate. */
+export interface Stored {
+  record: EventRecord;
+  earlier: EarlierEvent | undefined;
+}
+
+const MAX_RELOADING_MS = 10_000;
+
+/** The way from a judged request to the ledger, the same for publishers and providers. */
+@Injectable()
+export class Intake {
+  constructor(
+    private readonly cache: ConfigurationCache,
+    private readonly commit: GroupCommit,
+    private readonly vault: PayloadVault,
+    private readonly backlog: BacklogCap,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** Judges a request and stores its events, judging it again for as long as its configuration proves stale. */
+  async accept(target: Target, judge: (configuration: Configuration) => Verdict | Promise<Verdict>): Promise<Stored[]> {
+    const giveUpAt = performance.now() + MAX_RELOADING_MS;
+    do {
+      const verdict = await this.cache.decide(target, judge);
+      const stored = verdict.events.length > 0 ? await this.store([verdict]) : undefined;
+      if (stored) return stored;
+      const { shared, account } = await this.cache.refresh(target);
+      // A handshake stores nothing, so the ledger never gets to refuse it.
+      if (verdict.events.length === 0 && shared === verdict.shared && account === verdict.account) return [];
+    } while (performance.now() < giveUpAt);
+    throw tryAgain(503, 'configuration_changing', "The account's configuration keeps changing. Send it again.", 1);
+  }
+
+  /** Stores the verdicts' events in order, all or none. Undefined where their configuration was stale. */
+  async store(verdicts: readonly Verdict[]): Promise<Stored[] | undefined> {
+    const nowMs = this.clock.now();
+    const packing: Promise<EventRecord>[] = [];
+    for (const verdict of verdicts)
+      for (const event of verdict.events) packing.push(this.recordOf(verdict, event, nowMs));
+    const records = await Promise.all(packing);
+
+    const duplicates = await this.commit.submit({ records, verdicts });
+    if (duplicates === 'stale') {
+      await this.discard(records);
+      return undefined;
+    }
+    if (duplicates.size > 0) await this.discard(records.filter(({ id }) => duplicates.has(id)));
+    return records.map((record) => ({ record, earlier: duplicates.get(record.id) }));
+  }
+
+  private async recordOf({ account, origin }: Verdict, event: AcceptedEvent, nowMs: number): Promise<EventRecord> {
+    const { body, contentType, maskedPaths } = event;
+    const id = newUuid(nowMs);
+    const messages = event.endpoints.map(({ id, ordered }) => ({ id: newUuid(nowMs), endpointId: id, ordered }));
+    return {
+      id,
+      accountId: account.id,
+      sourceId: origin.sourceId,
+      type: event.type,
+      version: event.version,
+      idempotencyKey: event.idempotencyKey,
+      idempotencySpace: event.idempotencySpace,
+      orderingKey: event.orderingKey,
+      contentType,
+      headers: origin.headers,
+      authentication: origin.authentication,
+      remark: event.remark,
+      traceparent: origin.traceparent,
+      payloadSha256: hash('sha256', body),
+      payloadBytes: body.length,
+      payload: await this.vault.pack({ eventId: id, body, contentType, maskedPaths }),
+      held: event.held,
+      messages,
+    };
+  }
+
+  /** Undoes what was set aside for records that were not stored. No row names their blobs, so no erasure would. */
+  private async discard(records: EventRecord[]): Promise<void> {
+    for (const { accountId, payload } of records) {
+      this.backlog.recount(accountId);
+      await this.vault.erase(payload).catch((err: unknown) => this.log.warn({ err }, 'An unused blob was left behind'));
+    }
+  }
+}

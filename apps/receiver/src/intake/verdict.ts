@@ -1,0 +1,73 @@
+import { type LazyPayload, LIMITS, Problem, subscribes } from '@waybill/domain';
+import type { AccountConfiguration, EndpointConfiguration, SharedConfiguration } from '../configuration/configuration';
+
+/** One event that was judged fit to store, and where it goes. */
+export interface AcceptedEvent {
+  type: string;
+  version: string | null;
+  idempotencyKey: string | null;
+  idempotencySpace?: string;
+  orderingKey: string | null;
+  body: Buffer;
+  contentType: string | null;
+  maskedPaths: readonly string[];
+  endpoints: EndpointConfiguration[];
+  held: boolean;
+  remark: string | null;
+}
+
+export interface Origin {
+  sourceId: string | null;
+  authentication: string;
+  headers: Record<string, string> | null;
+  traceparent: string | null;
+}
+
+/** What one request adds to the ledger. It holds only as long as the configuration that it was made from. */
+export interface Verdict {
+  shared: SharedConfiguration;
+  account: AccountConfiguration;
+  origin: Origin;
+  events: AcceptedEvent[];
+  /** The cost of storing it, in bytes of payload. */
+  weight: number;
+}
+
+const ROW_WEIGHT = 512;
+
+export function weightOf(events: readonly AcceptedEvent[]): number {
+  return events.reduce((total, { body, endpoints }) => total + body.length + ROW_WEIGHT * (1 + endpoints.length), 0);
+}
+
+export function subscribers(
+  { endpoints }: AccountConfiguration,
+  event: { type: string; sourceId: string | null; payload: LazyPayload },
+): EndpointConfiguration[] {
+  return endpoints.filter(({ subscription }) => subscribes(subscription, event));
+}
+
+export function unionOfMasks(...lists: (readonly string[] | undefined)[]): readonly string[] {
+  return lists.reduce<readonly string[]>(
+    (union, paths) => (paths?.length ? [...new Set([...union, ...paths])] : union),
+    [],
+  );
+}
+
+/** A content type is sent on as a header, so it must be able to be one. */
+export function checkContentType(contentType: string | undefined): string | null {
+  if (!contentType) return null;
+  if (contentType.length <= LIMITS.contentTypeBytes && /^[\t -~]+$/.test(contentType)) return contentType;
+  const detail = `The content type must be at most ${LIMITS.contentTypeBytes} printable ASCII characters.`;
+  throw new Problem(415, 'unsupported_media_type', detail);
+}
+
+export function checkContentEncoding(encoding: string | undefined): void {
+  // AMQP clients often give the character set here.
+  if (!encoding || /^(identity|utf-?8|binary)$/i.test(encoding)) return;
+  const detail = 'Waybill stores and delivers the bytes that it gets. Send the body without a Content-Encoding.';
+  throw new Problem(415, 'unsupported_encoding', detail, { headers: { 'accept-encoding': 'identity' } });
+}
+
+export function payloadTooLarge(maxBytes: number): Problem {
+  return new Problem(413, 'payload_too_large', `A payload may be ${maxBytes} bytes (WAYBILL_MAX_PAYLOAD_BYTES).`);
+}

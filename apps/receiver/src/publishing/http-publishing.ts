@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { headerText } from '@waybill/providers';
+import { type Actor, Authenticator, forbidden, hashSecret, Log, OPERATOR, readBearer } from '@waybill/service';
+import { type Role, unauthorized } from '@waybill/service';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Admission } from '../backpressure/admission';
+import { refuse } from '../backpressure/refuse';
+import type { Configuration, SharedConfiguration } from '../configuration/configuration';
+import { ConfigurationCache } from '../configuration/configuration-cache';
+import { Intake, type Stored } from '../intake/intake';
+import { type Receipt, Reporter } from '../reporting/reporter';
+import { checkLabels, noSuchAccount, Publications, receiptOf } from './publications';
+
+export interface PublishRoute {
+  Params: { account: string; '*': string };
+  Querystring: { version?: unknown; orderingKey?: unknown };
+}
+
+type Identify = (shared: SharedConfiguration) => Actor | undefined;
+
+const PUBLISHING_ROLES: Role[] = ['operator', 'application', 'publisher'];
+
+/** Portal tokens and console sessions, which expire and so are not cached. */
+const TOKEN = /^wb[ps]_/;
+
+@Injectable()
+export class HttpPublishing {
+  constructor(
+    private readonly cache: ConfigurationCache,
+    private readonly admission: Admission,
+    private readonly publications: Publications,
+    private readonly intake: Intake,
+    private readonly authenticator: Authenticator,
+    private readonly reporter: Reporter,
+    private readonly log: Log,
+  ) {}
+
+  async handle(request: FastifyRequest<PublishRoute>, reply: FastifyReply): Promise<void> {
+    const target = { kind: 'account', id: request.params.account } as const;
+    const receipt = this.reporter.begin('http', target, request.headers.traceparent);
+    try {
+      const stored = await this.publish(request, receipt);
+      const answer = receiptOf(stored[0] as Stored);
+      const status = answer.duplicate ? 200 : 202;
+      void reply.code(status).send(answer);
+      this.reporter.succeed(receipt, status, stored);
+    } catch (error) {
+      refuse(reply, this.reporter.fail(receipt, error), this.log);
+    }
+  }
+
+  private async publish(request: FastifyRequest<PublishRoute>, { target, traceparent }: Receipt): Promise<Stored[]> {
+    const { headers, params, query } = request;
+    const identify = await this.identifierOf(readBearer(headers.authorization));
+    // Before the body, so that a stranger cannot make the receiver hold one.
+    await this.cache.decide(target, (configuration) => authorize(identify, configuration));
+    const labels = checkLabels(params['*'], {
+      version: query.version,
+      orderingKey: query.orderingKey,
+      idempotencyKey: headerText(request, 'idempotency-key') ?? headers['idempotency-key'],
+      contentType: headers['content-type'],
+    });
+
+    return this.admission.withBody(target, request.raw, (body) =>
+      this.intake.accept(target, (configuration) => {
+        const authentication = `key:${authorize(identify, configuration).name}`;
+        return this.publications.judge(configuration, { labels, body, authentication, traceparent });
+      }),
+    );
+  }
+
+  private async identifierOf(secret: string | undefined): Promise<Identify> {
+    if (secret === undefined) throw unauthorized();
+    const hash = hashSecret(secret);
+    if (this.authenticator.isOperatorKey(hash)) return () => OPERATOR;
+    if (TOKEN.test(secret)) {
+      const actor = await this.authenticator.authenticate(secret);
+      return () => actor;
+    }
+    const hex = hash.toString('hex');
+    return ({ keys }) => keys.get(hex);
+  }
+}
+
+function authorize(identify: Identify, { shared, account }: Configuration): Actor {
+  const actor = identify(shared);
+  if (!actor) throw unauthorized();
+  if (!PUBLISHING_ROLES.includes(actor.role)) throw forbidden(actor.role, PUBLISHING_ROLES);
+  if (!account || actor.accounts?.includes(account.id) === false) throw noSuchAccount();
+  if (account.internal && actor.role === 'application') throw noSuchAccount();
+  return actor;
+}

@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '@waybill/domain';
+import { type InboundRequest, receive, type Reply } from '@waybill/providers';
+import { CoreSettings, Log } from '@waybill/service';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Admission } from '../backpressure/admission';
+import { refuse } from '../backpressure/refuse';
+import { ConfigurationCache } from '../configuration/configuration-cache';
+import { Intake, type Stored } from '../intake/intake';
+import { weightOf } from '../intake/verdict';
+import { type Receipt, Reporter } from '../reporting/reporter';
+import { eventsOf, findSource } from './judge-webhook';
+import { RefusalRecord } from './refusal-record';
+
+export interface SourceRoute {
+  Params: { source: string };
+}
+
+const UNKNOWN = 'unknown';
+
+@Injectable()
+export class SourceWebhooks {
+  constructor(
+    private readonly cache: ConfigurationCache,
+    private readonly admission: Admission,
+    private readonly intake: Intake,
+    private readonly refusals: RefusalRecord,
+    private readonly reporter: Reporter,
+    private readonly settings: CoreSettings,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  async handle(request: FastifyRequest<SourceRoute>, reply: FastifyReply): Promise<void> {
+    const { method, headers } = request;
+    const target = { kind: 'source', id: request.params.source } as const;
+    const receipt = this.reporter.begin(UNKNOWN, target, headers.traceparent);
+    try {
+      const { source } = await this.cache.decide(target, (configuration) => findSource(configuration, target.id));
+      receipt.provider = source.provider.name;
+      // From the settings, since the Host header is the sender's to choose.
+      const url = this.settings.receiverUrl + request.url;
+      const { answer, stored } = await this.admission.withBody(target, request.raw, (body) =>
+        this.accept({ method, url, headers, body }, receipt),
+      );
+      void reply
+        .code(answer.status)
+        .headers(answer.headers ?? {})
+        .send(answer.body);
+      this.reporter.succeed(receipt, answer.status, stored);
+    } catch (error) {
+      const problem = this.reporter.fail(receipt, error);
+      if (receipt.provider !== UNKNOWN) this.refusals.add(target.id, problem);
+      refuse(reply, problem, this.log);
+    }
+  }
+
+  private async accept(
+    request: InboundRequest,
+    { target, traceparent }: Receipt,
+  ): Promise<{ answer: Reply; stored: Stored[] }> {
+    let answer!: Reply;
+    const stored = await this.intake.accept(target, (configuration) => {
+      const found = findSource(configuration, target.id);
+      const reception = receive(found.source, request, this.clock.now());
+      const events = eventsOf(found, request, reception);
+      const { authentication, headers } = reception;
+      answer = reception.reply;
+      const origin = { sourceId: target.id, authentication, headers, traceparent };
+      return { shared: found.shared, account: found.account, origin, events, weight: weightOf(events) };
+    });
+    return { answer, stored };
+  }
+}
