@@ -15,7 +15,7 @@ async function keysUnder(store: BlobStore, prefix: string) {
 let folder: string;
 let s3Url: string;
 beforeAll(async () => {
-  folder = join(await tempFolder(), 'not yet', 'made');
+  folder = join(tempFolder(), 'not yet', 'made');
   s3Url = await startS3('bucket');
 });
 

@@ -30,7 +30,7 @@ async function contentsOf(store: BlobStore) {
 let store: BlobStore;
 let vault: PayloadVault;
 beforeEach(async () => {
-  store = new FolderStore(await tempFolder());
+  store = new FolderStore(tempFolder());
   vault = vaultOf(store);
 });
 
@@ -92,7 +92,7 @@ it('drops a day’s blobs but for the kept ones and their views', async () => {
 });
 
 it('answers 503 when the blob store fails or is not set', async () => {
-  const notAFolder = join(await tempFolder(), 'file');
+  const notAFolder = join(tempFolder(), 'file');
   await writeFile(notAFolder, '');
   const input = event(100_000);
   const unavailable = { status: 503, code: 'blob_store_unavailable' };

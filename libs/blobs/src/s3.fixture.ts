@@ -7,7 +7,7 @@ export async function startS3(bucket: string) {
     address: '127.0.0.1',
     port: 0,
     silent: true,
-    directory: await tempFolder(),
+    directory: tempFolder(),
     configureBuckets: [{ name: bucket }],
   });
   const { port } = await server.run();

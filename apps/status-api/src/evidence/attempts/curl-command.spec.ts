@@ -20,7 +20,7 @@ describe.each(['sh', 'bash'])('run by %s', (shell) => {
     { name: '140 KB', body: Buffer.from(randomBytes(70_000).toString('hex')) },
   ])('sends $name once and runs nothing else', async ({ body }) => {
     const consumer = await startConsumer();
-    const cwd = await tempFolder();
+    const cwd = tempFolder();
     const path = "/it's/$(>ran)?a=[a]&b={1,2}&c=[1-3]";
     const command = await curlCommand({ url: consumer.url + path, headers: { 'x-note': AWKWARD }, body });
     await writeFile(join(cwd, 'command.sh'), command);

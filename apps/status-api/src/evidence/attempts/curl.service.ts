@@ -20,7 +20,10 @@ export class CurlService {
   async forAttempt(caller: Actor, id: Uuid): Promise<CurlDto> {
     const attempt = await this.attempts.find(caller, id);
     if (!attempt.event) throw new Problem(410, 'payload_expired', 'This attempt’s event has passed its retention.');
-    const url = await this.urlOf(attempt);
+    const { origin, pathname, search } = await this.urlOf(attempt);
+    // A path or a query can itself be a secret, and a viewer sees none.
+    const isViewer = caller.role === 'viewer';
+    const url = isViewer ? origin : origin + pathname + search;
     const { bytes, masked } = await this.payloads.view(attempt.event);
     // A header says it in the command itself. A comment could not: zsh takes a pasted one for arguments.
     const headers = { ...publicHeadersOf(attempt), ...(masked && { 'waybill-payload-masked': 'true' }) };
@@ -30,18 +33,19 @@ export class CurlService {
       masked,
       notes: [
         'It is unsigned, so a consumer that verifies signatures will refuse it.',
-        'It goes to the endpoint’s present URL, without any user name or password.',
+        isViewer
+          ? 'A viewer sees only the origin of the endpoint’s URL: add the path and query.'
+          : 'It goes to the endpoint’s present URL, without any user name or password.',
         ...(leftOut.length > 0 ? [`These headers are left out: ${leftOut.join(', ')}.`] : []),
         ...(masked ? ['The body is masked, so it differs from what was sent.'] : []),
       ],
     };
   }
 
-  private async urlOf({ endpointId, accountId }: AttemptOfEvent): Promise<string> {
+  private async urlOf({ endpointId, accountId }: AttemptOfEvent): Promise<URL> {
     const endpoint = await this.db.reads.prisma.endpoint.findUnique({ where: { id: endpointId, accountId } });
     if (!endpoint)
       throw new Problem(410, 'endpoint_deleted', 'This attempt’s endpoint was deleted, and its URL with it.');
-    const url = new URL(this.keyring.openJson<EndpointSecrets>(endpoint.sealedSecrets).url);
-    return url.origin + url.pathname + url.search;
+    return new URL(this.keyring.openJson<EndpointSecrets>(endpoint.sealedSecrets).url);
   }
 }
