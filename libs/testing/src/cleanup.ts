@@ -1,3 +1,5 @@
+import { constants } from 'node:os';
+
 type Cleanup = () => unknown;
 
 // On the global object, where jest's environment finds it from outside the spec's module registry.
@@ -20,4 +22,14 @@ export async function cleanUp(owner: object = scope): Promise<void> {
     }
   }
   if (errors.length > 0) throw new AggregateError(errors, `Cleaning up failed: ${errors.map(String).join('; ')}`);
+}
+
+/** Makes an interrupted run end its servers and remove their files. */
+export function cleanUpOnSignal(): void {
+  let cleaning: Promise<void> | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.on(signal, () => {
+      cleaning ??= cleanUp().finally(() => process.exit(128 + constants.signals[signal]));
+    });
+  }
 }

@@ -7,6 +7,9 @@ export interface Exit {
   signal: NodeJS.Signals | null;
 }
 
+const children = new Set<ChildProcess>();
+process.once('exit', () => children.forEach((child) => child.kill('SIGKILL')));
+
 /** A child process whose output is kept, and which can be started again after it ends. */
 export class ManagedProcess {
   /** Standard output and error of all its runs. */
@@ -31,8 +34,7 @@ export class ManagedProcess {
 
   launch(): void {
     const child = spawn(this.command, this.args, { ...this.options, stdio: ['ignore', 'pipe', 'pipe'] });
-    const killOrphan = (): boolean => child.kill('SIGKILL');
-    process.once('exit', killOrphan);
+    children.add(child);
     child.stdout.on('data', (chunk) => this.logs.write(chunk));
     child.stderr.on('data', (chunk) => this.logs.write(chunk));
     child.on('error', (error) => this.logs.write(`${error.message}\n`));
@@ -40,7 +42,7 @@ export class ManagedProcess {
     this.exited = new Promise((resolve) => {
       // Unlike `exit`, this waits for the process's own children too, since they share its output.
       child.once('close', (code, signal) => {
-        process.off('exit', killOrphan);
+        children.delete(child);
         this.child = undefined;
         resolve({ code, signal });
       });

@@ -2,18 +2,19 @@ import { randomBytes } from 'node:crypto';
 import { onCleanUp } from './cleanup';
 import { testServerUrl } from './test-servers';
 
-/** The tests' RabbitMQ, and a prefix of its own whose queues and exchanges are removed afterwards. */
+/** The tests' RabbitMQ, and a prefix of its own whose queues are removed afterwards. */
 export function testBroker(): { url: string; prefix: string } {
   const url = testServerUrl('TEST_AMQP_URL');
   const prefix = `test-${randomBytes(8).toString('hex')}`;
-  onCleanUp(() => removeTopology(url, prefix));
+  onCleanUp(() => removeQueues(url, prefix));
   return { url, prefix };
 }
 
-async function removeTopology(url: string, prefix: string): Promise<void> {
+async function removeQueues(url: string, prefix: string): Promise<void> {
+  const { queueNames } = await import('@waybill/broker');
   const { connect } = await import('amqplib');
   const connection = await connect(url);
   const channel = await connection.createChannel();
-  for (const name of ['publish', 'publish.dead', 'outcomes']) await channel.deleteQueue(`${prefix}.${name}`);
+  for (const name of Object.values({ ...queueNames(prefix) })) await channel.deleteQueue(name);
   await connection.close();
 }

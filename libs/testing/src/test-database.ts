@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Database, DatabaseOptions } from '@waybill/ledger';
+import { type Database, type DatabaseOptions, hashOfSql, migrate, openDatabase, readRelease } from '@waybill/ledger';
 import { Client } from 'pg';
 import { onCleanUp } from './cleanup';
-import { tempFolder } from './temp-folder';
+import { embeddedDataDir } from './embedded-data-dir';
 import { testServerUrl } from './test-servers';
 
 export interface TestDatabaseOptions extends DatabaseOptions {
@@ -23,8 +23,7 @@ export async function testDatabase({
   migrated = true,
   ...options
 }: TestDatabaseOptions = {}): Promise<Database> {
-  const { migrate, openDatabase } = await import('@waybill/ledger');
-  const location = embedded ? { dataDir: tempFolder() } : { url: await testDatabaseUrl({ migrated }) };
+  const location = embedded ? { dataDir: await embeddedDataDir() } : { url: await testDatabaseUrl({ migrated }) };
   const db = await openDatabase(location, options);
   onCleanUp(() => db.close());
   if (embedded && migrated) await migrate(db);
@@ -33,7 +32,6 @@ export async function testDatabase({
 
 /** Opens a database that exists, such as `env.DATABASE_URL`, and closes it afterwards. */
 export async function connectDatabase(url: string, options?: DatabaseOptions): Promise<Database> {
-  const { openDatabase } = await import('@waybill/ledger');
   const db = await openDatabase({ url }, options);
   onCleanUp(() => db.close());
   return db;
@@ -51,7 +49,6 @@ export async function testDatabaseUrl({ migrated = true } = {}): Promise<string>
 
 // Named after its content, so that runs of different revisions can share a server.
 async function ensureTemplate(admin: Client): Promise<string> {
-  const { hashOfSql, migrate, openDatabase, readRelease } = await import('@waybill/ledger');
   const release = readRelease();
   const version = { name: 'version', sql: release.version };
   const template = `waybill_template_${hashOfSql([version, ...release.migrations, ...release.functions]).slice(0, 16)}`;

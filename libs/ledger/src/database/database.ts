@@ -35,10 +35,11 @@ export class Database implements Queryable {
     this.embedded = embedded;
     this.afterClose = afterClose;
     this.reads = readPool ? new Database({ pool: readPool }) : this;
+    const { connectionTimeoutMillis: maxWait, query_timeout: timeout = maxWait } = pool.options;
     this.prisma = new PrismaClient({
       adapter: new PrismaPg(pool),
       errorFormat: 'minimal',
-      transactionOptions: { maxWait: pool.options.connectionTimeoutMillis, timeout: pool.options.query_timeout },
+      transactionOptions: { maxWait, timeout },
     });
   }
 

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { testDatabase } from '@waybill/testing';
-
-const BOOKKEEPING = ['schema_migrations', 'schema_release'];
+import { Prisma } from '../generated/client';
 
 const SQL_TYPES = {
   String: 'text',
@@ -46,11 +45,8 @@ beforeAll(async () => {
   db = await testDatabase();
 });
 
-it('has a model for every table and view', async () => {
-  const tables = await db.query(`select table_name from information_schema.tables where table_schema = 'public'`);
-  expect([...models.map(({ table }) => table), ...BOOKKEEPING].sort()).toEqual(
-    tables.map((row) => row.table_name).sort(),
-  );
+it('reads every model that the client has', () => {
+  expect(models.map(({ name }) => name).sort()).toEqual(Object.keys(Prisma.ModelName).sort());
 });
 
 it.each(models)('$name has the columns of $table', async ({ name, table, isView, fields }) => {

@@ -1,9 +1,10 @@
-import { cleanUp, onCleanUp } from '../cleanup';
+import { cleanUp, cleanUpOnSignal, onCleanUp } from '../cleanup';
 import { PostgresServer } from '../servers/postgres-server';
 import { RabbitServer } from '../servers/rabbit-server';
 
 /** Starts a private server for each of the two that the environment does not name. */
 export default async function setUp(): Promise<void> {
+  cleanUpOnSignal();
   const started = await Promise.allSettled([
     // No test cuts this server's power, and creating databases is much quicker without syncs.
     provide('TEST_DATABASE_URL', () => PostgresServer.start({ fsync: 'off', full_page_writes: 'off' })),

@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { root } from '../build/workspace.mjs';
+import { fail, succeeds } from './run.mjs';
+
+export function installDependencies() {
+  if (isInstalled()) return;
+  console.error('Installing dependencies with npm ci…');
+  // The compiler is a development dependency, which NODE_ENV=production would leave out.
+  const installed = succeeds('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
+    SCARF_ANALYTICS: 'false',
+    CHECKPOINT_DISABLE: '1',
+  });
+  if (!installed) fail('npm ci failed. Its own messages are above.');
+}
+
+// npm writes this file last, so an interrupted install has none. Contents decide, since git does not keep file times.
+function isInstalled() {
+  const receipt = `${root}/node_modules/.package-lock.json`;
+  if (!existsSync(receipt)) return false;
+  const installed = packagesIn(receipt);
+  return Object.entries(packagesIn(`${root}/package-lock.json`)).every(
+    ([path, { version, optional }]) =>
+      path === '' || (installed[path] ? installed[path].version === version : optional),
+  );
+}
+
+function packagesIn(lockFile) {
+  return JSON.parse(readFileSync(lockFile, 'utf8')).packages;
+}
