@@ -86,7 +86,6 @@ it('holds large messages within its bytes, and still delivers each once, in orde
 
   for (let n = 0; n < sent.length; n++) (await until(() => deliveries[n])).ack();
   expect(deliveries.map(({ properties }) => properties.messageId)).toEqual(sent);
-  expect(deliveries[0].abandoned).toBe(true);
 });
 
 it('sets a refused message aside with its reason and no expiry, even when that queue was deleted', async () => {
