@@ -35,7 +35,7 @@ export function checkVersions(versions: readonly EventTypeVersion[]): void {
     try {
       const check = compileSchema(schema);
       // Run even without an example, to find a schema that refers to itself without end.
-      violation = check(example ?? {});
+      violation = check(example === undefined ? {} : example);
     } catch (error) {
       const why = (error as Error).message;
       throw new Problem(400, 'invalid_schema', `The schema of version ${version} cannot be used: ${why}`);

@@ -1,0 +1,221 @@
+import { gzipSync } from 'node:zlib';
+import { Broker } from '@waybill/broker';
+import { api, seed, testEnv, uniqueId, until } from '@waybill/testing';
+import { openUpload, startReceiver, type TestReceiver } from '../receiver.fixture';
+
+const LIMIT = 100_000;
+let receiver: TestReceiver;
+
+beforeAll(async () => {
+  receiver = await startReceiver(await testEnv({ AMQP_URL: undefined, WAYBILL_MAX_PAYLOAD_BYTES: String(LIMIT) }));
+});
+
+it('stores an event, fans it out, wakes its lanes and logs it', async () => {
+  const { operator, db, app, clock, logs } = receiver;
+  const { id: accountId, endpointId, path } = await receiver.account();
+  const wanted = await seed.endpoint(db, { accountId, eventTypes: ['invoice.*'], filter: '{"total":{"$gt":5}}' });
+  await seed.endpoint(db, { accountId, eventTypes: ['order.*'] });
+  await seed.endpoint(db, { accountId, filter: '{"total":1}' });
+  await seed.endpoint(db, { accountId, sources: ['stripe'] });
+  const woken = new Promise((resolve) => app.get(Broker).onWakeUp(resolve));
+  const traceparent = `00-${'a'.repeat(32)}-${'b'.repeat(16)}-01`;
+
+  const { status, body } = await operator.post(`${path}/invoice.paid?version=2&orderingKey=k`, '{"total":6}', {
+    traceparent,
+  });
+
+  const endpointIds = [endpointId, wanted.id];
+  const messages = endpointIds.map((id) => ({ id: expect.stringMatching(/^msg_/), endpointId: id }));
+  expect([status, body]).toEqual([202, { id: expect.stringMatching(/^evt_/), duplicate: false, messages }]);
+  expect(await receiver.events(accountId)).toMatchObject([
+    { id: receiver.uuidOf(body.id), version: '2', orderingKey: 'k', authentication: 'key:operator', traceparent },
+  ]);
+  expect(await woken).toEqual({ endpointIds, dueAtMs: clock.now() });
+  expect(logs.entries.filter((line) => line.eventId === body.id)).toMatchObject([
+    { traceId: 'a'.repeat(32), eventType: 'invoice.paid', outcome: 'accepted', status: 202, payloadBytes: 11 },
+  ]);
+  expect((await operator.get('/metrics')).text).toMatch(/waybill_events_accepted_total\{.*"invoice.paid".*\} 1/);
+});
+
+describe('bytes', () => {
+  it.each([
+    ['application/json', '{"id":9007199254740993,"b":1,"10":2,"2":3}'],
+    ['application/json', '{"s":"a\\u0000b","t":"\\ud83d","__proto__":1}'],
+    ['Application/JSON;charset=UTF-8', '\uFEFF{"s":"\\u001B\\/" }\n'],
+    ['application/cloudevents+json', 'not json'],
+    ['application/x-www-form-urlencoded', 'a=1&b=%C3%A9'],
+    ['text/xml', '<a/>'],
+    ['application/json', ''],
+    ['application/octet-stream', Buffer.from([0, 0xff, 0xe2])],
+  ])('keeps %s %j as it came', async (contentType, sent) => {
+    const { id, path } = await receiver.account();
+    const { status } = await receiver.operator.post(`${path}/orders/create`, sent, { 'content-type': contentType });
+    expect(status).toBe(202);
+    expect(await receiver.events(id)).toMatchObject([{ type: 'orders/create', contentType, body: Buffer.from(sent) }]);
+  });
+
+  it.each([
+    { extra: 0, chunked: false, status: 202 },
+    { extra: 0, chunked: true, status: 202 },
+    { extra: 1, chunked: false, status: 413 },
+    { extra: 1, chunked: true, status: 413 },
+    { extra: 8_000_000, chunked: false, status: 413 },
+  ])('answers $status to $extra bytes over the limit (chunked: $chunked)', async ({ extra, chunked, status }) => {
+    const { id, path } = await receiver.account();
+    const body = Buffer.from('😀'.repeat(LIMIT / 4) + 'x'.repeat(extra));
+    const { upload, answer } = openUpload(`${receiver.url}${path}/big`, {
+      authorization: `Bearer ${receiver.operatorKey}`,
+      ...(!chunked && { 'content-length': body.length }),
+    });
+    upload.end(body);
+    expect((await answer).status).toBe(status);
+    expect(await receiver.events(id)).toHaveLength(status === 202 ? 1 : 0);
+  });
+
+  it('refuses what it could not store or send on, and stores the requests beside it', async () => {
+    const { id, path } = await receiver.account();
+    const long = 'x'.repeat(6000);
+    const post = (rest: string, headers = {}, body: Buffer | string = '{}') =>
+      receiver.operator.post(path + rest, body, headers);
+    const answers = await Promise.all([
+      post('/good'),
+      post('/a%00b'),
+      post(`/${long}`),
+      post(`/${'é'.repeat(128)}`),
+      post('/'),
+      post('/t?orderingKey=%00'),
+      post('/t?version=1&version=2'),
+      post('/t', { 'idempotency-key': long }),
+      post('/t', { 'idempotency-key': '' }),
+      post('/t', { 'content-type': `text/${long}` }),
+      post('/t', { 'content-encoding': 'gzip' }, gzipSync('{}')),
+      receiver.operator.post('/v1/publish/a%00b/t', '{}'),
+      post('/good'),
+    ]);
+    expect(answers.map(({ status }) => status)).toEqual([
+      202, 400, 400, 400, 400, 400, 400, 400, 400, 415, 415, 404, 202,
+    ]);
+    expect(await receiver.events(id)).toHaveLength(2);
+  });
+});
+
+describe('idempotency', () => {
+  it('gives twenty posts of one key one event, and refuses the key for anything else', async () => {
+    const [{ id, path }, other] = [await receiver.account(), await receiver.account()];
+    const post = (to: string, body = '{}') => receiver.operator.post(to, body, { 'idempotency-key': 'once' });
+
+    const answers = await Promise.all(Array.from({ length: 20 }, () => post(`${path}/a`)));
+    const [first, ...repeats] = answers.sort((a, b) => b.status - a.status);
+    expect(first).toMatchObject({ status: 202, body: { duplicate: false } });
+    for (const { status, body } of repeats) expect([status, body]).toEqual([200, { ...first!.body, duplicate: true }]);
+
+    expect((await post(`${path}/b`)).status).toBe(409);
+    expect((await post(`${path}/a`, '{ }')).body).toMatchObject({ status: 409, eventId: first!.body.id });
+    expect((await post(`${other.path}/a`)).status).toBe(202);
+    expect(await receiver.events(id)).toHaveLength(1);
+  });
+
+  it('fails a request that the database refuses alone, and stores it the second time', async () => {
+    const { id, path } = await receiver.account();
+    const post = (type: string) => receiver.operator.post(`${path}/${type}`, '{}', { 'idempotency-key': type });
+    await receiver.db.query(`alter table events add constraint no_poison check (type <> 'poison')`);
+    const answers = await Promise.all(['a', 'b', 'poison', 'c', 'd'].map(post));
+    expect(answers.map(({ status }) => status)).toEqual([202, 202, 503, 202, 202]);
+
+    await receiver.db.query('alter table events drop constraint no_poison');
+    expect((await post('poison')).status).toBe(202);
+    expect(await receiver.events(id)).toHaveLength(5);
+  });
+});
+
+describe('keys', () => {
+  it.each([
+    { role: 'publisher', internal: true, status: 202 },
+    { role: 'application', internal: false, status: 202 },
+    { role: 'application', internal: true, status: 404 },
+    { role: 'publisher', internal: false, accounts: ['another'], status: 404 },
+    { role: 'viewer', internal: false, status: 403 },
+  ])('answers $status to %j', async ({ role, internal, accounts, status }) => {
+    const { path } = await receiver.account({ internal });
+    const key = await receiver.key(role, accounts);
+    expect((await key.api.post(`${path}/t`, '{}')).status).toBe(status);
+  });
+
+  it('refuses a stranger before the body is sent, without saying which accounts exist', async () => {
+    const { path } = await receiver.account();
+    const { answer } = openUpload(`${receiver.url}${path}/t`, {
+      authorization: 'Bearer wrong',
+      'content-length': LIMIT,
+    });
+    expect((await answer).status).toBe(401);
+    expect((await api(receiver.url, 'wrong').post('/v1/publish/nobody/t', '{}')).status).toBe(401);
+    expect((await api(receiver.url).post(`${path}/t`, '{}')).status).toBe(401);
+  });
+});
+
+it('applies each change of configuration to the very next request', async () => {
+  const { prisma } = receiver.db;
+  const accountId = uniqueId('late');
+  const key = await receiver.key('publisher');
+  const post = () => key.api.post(`/v1/publish/${accountId}/t`, '{}');
+  expect((await post()).status).toBe(404);
+
+  await seed.account(receiver.db, { id: accountId });
+  expect(await post()).toMatchObject({ status: 202, body: { messages: [] } });
+  const endpoint = await seed.endpoint(receiver.db, { accountId });
+  expect((await post()).body.messages).toHaveLength(1);
+  await prisma.endpoint.update({ where: { id: endpoint.id }, data: { eventTypes: ['other'] } });
+  expect((await post()).body.messages).toEqual([]);
+
+  await prisma.apiKey.update({ where: { id: key.id }, data: { role: 'viewer' } });
+  expect((await post()).status).toBe(403);
+  await prisma.apiKey.update({ where: { id: key.id }, data: { role: 'publisher' } });
+  expect((await post()).status).toBe(202);
+  await prisma.account.delete({ where: { id: accountId } });
+  expect((await post()).status).toBe(404);
+  await prisma.apiKey.delete({ where: { id: key.id } });
+  expect((await post()).status).toBe(401);
+});
+
+it("holds a payload to its type's schema, and masks by account and by type", async () => {
+  const { id, path } = await receiver.account({ maskedPaths: ['email'] });
+  const schema = (type: string) => ({ type: 'object', properties: { total: { type } } });
+  const versions = [
+    { version: '1', schema: schema('string') },
+    { version: '2', schema: schema('integer') },
+  ];
+  await receiver.db.prisma.eventType.create({
+    data: { name: 'billed', maskedPaths: ['card'], versions: JSON.stringify(versions) },
+  });
+  const post = async (query: string, body: string) =>
+    (await receiver.operator.post(`${path}/billed${query}`, body)).body;
+
+  expect(await post('?version=2', '{"total":"canary"}')).toMatchObject({
+    status: 422,
+    code: 'schema_violation',
+    path: '/total',
+  });
+  expect(await post('', '{"total":true}')).toMatchObject({ status: 422, detail: expect.stringContaining('integer') });
+  expect(await post('', 'canary')).toMatchObject({ status: 422, path: '' });
+  expect(await post('?version=3', '{}')).toMatchObject({ status: 422, code: 'unknown_version' });
+  await post('', '{"total":"1","email":"canary","card":"canary"}');
+
+  const [event, ...others] = await receiver.events(id);
+  expect([event!.version, others]).toEqual(['1', []]);
+  expect(Buffer.from(event!.payload.maskedView!).toString()).toBe('{"total":"1","email":"[masked]","card":"[masked]"}');
+  expect(event!.body.toString() + receiver.logs.text).not.toContain('canary');
+
+  await receiver.db.prisma.eventType.delete({ where: { name: 'billed' } });
+  expect(await post('', '{"total":true}')).toMatchObject({ duplicate: false });
+});
+
+it('caps the backlog of an account that has a cap, until it drains', async () => {
+  const { endpointId, path } = await receiver.account({ maxBacklog: 2 });
+  const post = () => receiver.operator.post(`${path}/t`, '{}');
+  expect([(await post()).status, (await post()).status]).toEqual([202, 202]);
+  const refused = await post();
+  expect([refused.status, refused.body.code, refused.headers.get('retry-after')]).toEqual([429, 'backlog_full', '5']);
+
+  await receiver.db.prisma.due.deleteMany({ where: { endpointId } });
+  await until(async () => (await post()).status === 202);
+});

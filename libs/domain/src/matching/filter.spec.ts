@@ -1,0 +1,107 @@
+import fc from 'fast-check';
+import { Problem } from '../problem';
+import { checkFilter } from './filter';
+import { FORM_TYPE, LazyPayload } from './lazy-payload';
+import { subscribes, subscriptionOf } from './subscription';
+
+function passes(filter: unknown, body: string, contentType = 'application/json') {
+  const subscription = subscriptionOf({ eventTypes: [], sources: [], filter: checkFilter(filter) });
+  return subscribes(subscription, {
+    type: 't',
+    sourceId: null,
+    payload: new LazyPayload(Buffer.from(body), contentType),
+  });
+}
+
+const ORDER = `\uFEFF{"id":9007199254740993,"total":1.50e2,"note":null,"paid":true,"tags":["a","b"],
+  "customer":{"name":"Zo\\u00eb"},"items":[{"sku":"x","n":1},{"sku":"y","n":5}]}`;
+
+it.each([
+  [{ customer: { name: 'Zoë' }, paid: true, note: null }, true],
+  [{ 'customer.name': { $startsWith: 'Z', $endsWith: 'ë', $contains: 'o' } }, true],
+  [{ total: 150 }, true],
+  [{ total: '150' }, false],
+  [{ paid: 'true' }, false],
+  [{ total: { $gt: 149.99, $lte: 150 } }, true],
+  [{ total: { $lt: 150 } }, false],
+  [{ id: { $number: '9007199254740993' } }, true],
+  [{ id: { $number: '9007199254740992' } }, false],
+  [{ id: { $gt: { $number: '9007199254740992' } } }, true],
+  [{ tags: 'b' }, true],
+  [{ tags: ['b', 'c'] }, false],
+  [{ 'tags.0': { $in: ['a', 'z'] } }, true],
+  [{ tags: { $nin: ['a'] } }, false],
+  [{ 'items.*.sku': 'y' }, true],
+  [{ 'items.*': { sku: 'x', n: 5 } }, false],
+  [{ missing: null }, false],
+  [{ missing: { $neq: 1, $exists: false } }, true],
+  [{ toString: { $exists: true } }, false],
+  [{ $or: [{ paid: false }, { $not: { total: 1 } }] }, true],
+  [{ $and: [{ paid: true }, { total: 1 }] }, false],
+])('%j is %s', (filter, want) => expect(passes(filter, ORDER)).toBe(want));
+
+it('reads a form, and the JSON in its payload field, and nothing else', () => {
+  expect(passes({ To: '+1 5' }, 'To=%2B1+5&Body=x', 'Application/X-WWW-Form-Urlencoded; charset=utf-8')).toBe(true);
+  expect(passes({ 'a.b': 1 }, `payload=${encodeURIComponent('{"a":{"b":1}}')}`, FORM_TYPE)).toBe(true);
+  expect(passes({ a: { $exists: false } }, '<a/>', 'text/xml')).toBe(false);
+});
+
+it('lets no publisher pass for a source', () => {
+  const subscription = subscriptionOf({ eventTypes: [], sources: ['stripe'], filter: null });
+  const payload = new LazyPayload(Buffer.alloc(0), null);
+  const verdicts = ['stripe', 'other', null].map((sourceId) =>
+    subscribes(subscription, { type: 't', sourceId, payload }),
+  );
+  expect(verdicts).toEqual([true, false, false]);
+});
+
+it.each([
+  ['text', 'must be an object'],
+  [{ a: { $regex: '.' } }, 'unknown operator'],
+  [{ a: { $in: [] } }, 'not empty'],
+  [{ a: { $gt: null } }, 'a string or a number'],
+  [{ a: 2 ** 53 }, '$number'],
+  [{ a: { $number: 'many' } }, '$number'],
+  [{ 'a..b': 1 }, 'is empty'],
+  [{ a: 'x\0' }, 'NUL'],
+  [{ a: 'x'.repeat(6000) }, 'over 4096 bytes'],
+  [{ ['a.'.repeat(40) + 'a']: 1 }, 'nested'],
+])('refuses filter %#', (filter, why) => expect(() => checkFilter(filter)).toThrow(why));
+
+it('orders numbers as exact arithmetic does, however they are written', () => {
+  const big = fc.bigInt({ min: -(10n ** 22n), max: 10n ** 22n });
+  fc.assert(
+    fc.property(big, fc.bigInt({ min: -2n, max: 2n }), fc.constantFrom('', '.00', '.0e0'), (found, step, suffix) => {
+      const operand = { $number: `${(found + step) * 1000n}e-3` };
+      const verdicts = ['$lt', '$eq', '$gt'].map((name) =>
+        passes({ n: { [name]: operand } }, `{"n":${found}${suffix}}`),
+      );
+      expect(verdicts).toEqual([step > 0n, step === 0n, step < 0n]);
+    }),
+    { seed: 1 },
+  );
+});
+
+it('either refuses a filter or can run it on any payload', () => {
+  const key = fc.constantFrom('a', 'a.*', '0', '$or', '$not', '$in', '$gt', '$number', '$exists', '__proto__');
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.jsonValue({ maxDepth: 0 }),
+      fc.array(tie('value'), { maxLength: 2 }),
+      fc.dictionary(key, tie('value'), { maxKeys: 2 }),
+    ),
+  }));
+  fc.assert(
+    fc.property(value, value, (filter, payload) => {
+      try {
+        checkFilter({ a: filter });
+      } catch (error) {
+        return error instanceof Problem;
+      }
+      const body = JSON.stringify({ a: payload });
+      return passes({ a: filter }, body) !== passes({ $not: { a: filter } }, body);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
