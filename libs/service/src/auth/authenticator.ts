@@ -1,4 +1,4 @@
-import { timingSafeEqual } from 'node:crypto';
+import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { Clock, KeyRole } from '@waybill/domain';
 import type { Queryable } from '@waybill/ledger';
 import { type Actor, OPERATOR, unauthorized } from './actor';
@@ -17,7 +17,10 @@ interface Credential {
 }
 
 const FIND_CREDENTIAL = `
-  with token as (select * from tokens where token_hash = $1 and expires_at > $2)
+  with token as (
+    select * from tokens
+    where expires_at > $3
+      and (token_hash = $1 and (kind = 'portal' or key_id is not null) or token_hash = $2))
   select
     (select json_build_object('id', id, 'kind', kind, 'accountId', account_id, 'actor', actor) from token) as token,
     (select json_build_object('keyId', id, 'name', name, 'role', role, 'accounts', accounts)
@@ -38,13 +41,19 @@ export class Authenticator {
     return timingSafeEqual(secretHash, this.#operatorKeyHash);
   }
 
+  /** What to store of a console session. One of WAYBILL_OPERATOR_KEY is bound to that key, and ends when it changes. */
+  sessionHash(token: string, { keyId }: Actor): Buffer<ArrayBuffer> {
+    return keyId ? hashSecret(token) : createHmac('sha256', this.#operatorKeyHash).update(token).digest();
+  }
+
   /** Asks the database every time, so that a revocation holds at once. The operator's key alone works without it. */
   async authenticate(secret: string | undefined): Promise<Actor> {
     if (secret === undefined) throw unauthorized();
     const secretHash = hashSecret(secret);
     if (this.isOperatorKey(secretHash)) return OPERATOR;
 
-    const [found] = await this.db.query<Credential>(FIND_CREDENTIAL, [secretHash, new Date(this.clock.now())]);
+    const values = [secretHash, this.sessionHash(secret, OPERATOR), new Date(this.clock.now())];
+    const [found] = await this.db.query<Credential>(FIND_CREDENTIAL, values);
     const { key, token } = found ?? {};
     if (token?.kind === 'portal') {
       return { name: token.actor, role: 'portal', accounts: [token.accountId], tokenId: token.id };

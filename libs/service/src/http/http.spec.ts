@@ -3,7 +3,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { SwaggerModule } from '@nestjs/swagger';
 import { api, ManualClock, seed, testEnv, uniqueId } from '@waybill/testing';
-import { generateApiKey, generateToken, hashSecret } from '..';
+import { Authenticator, generateApiKey, generateToken, hashSecret } from '..';
 import { startSample } from '../start/sample-service.fixture';
 
 const clock = new ManualClock();
@@ -33,13 +33,15 @@ describe('access', () => {
     return { id, client: api(service.url, secret) };
   }
 
-  async function makeToken(kind, fields) {
+  async function makeToken(kind, fields = {}) {
     const [id, secret] = [uniqueId('tok'), generateToken(kind)];
     const expiresAt = new Date(clock.now() + 1000);
+    const tokenHash =
+      kind === 'portal' ? hashSecret(secret) : service.app.get(Authenticator).sessionHash(secret, fields);
     await db.prisma.token.create({
-      data: { id, kind, actor: 'ann', tokenHash: hashSecret(secret), expiresAt, ...fields },
+      data: { id, kind, actor: 'ann', tokenHash, expiresAt, ...fields },
     });
-    return { id, client: api(service.url, secret) };
+    return { id, secret, client: api(service.url, secret) };
   }
 
   it.each([undefined, 'Bearer', 'Bearer wrong', 'Bearer é', 'Basic YTpi'])(
@@ -80,6 +82,14 @@ describe('access', () => {
     expect((await session.client.get('/me')).body).toMatchObject({ role: 'operator', accounts: null });
     clock.advance(1);
     for (const { client } of [portal, session]) expectProblem(await client.get('/me'), 401, 'unauthorized');
+  });
+
+  it("ends the sessions of the operator's key when that key changes", async () => {
+    const { secret, client } = await makeToken('session');
+    expect((await client.get('/me')).status).toBe(200);
+    await expect(new Authenticator(db, clock, generateApiKey()).authenticate(secret)).rejects.toMatchObject({
+      status: 401,
+    });
   });
 
   it('admits nobody to a route that names no role', async () => {

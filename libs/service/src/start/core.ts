@@ -18,6 +18,8 @@ import { Runtime } from './runtime';
 import type { Teardown } from './teardown';
 
 const HEARTBEAT_INTERVAL_MS = 2 * SECOND_MS;
+// A dead receiver turns the public page, which must happen within three status intervals however short they are.
+const RECEIVER_HEARTBEAT_INTERVAL_MS = SECOND_MS;
 // The monitor retires an encryption key that no process has named as its primary for a few of these.
 const PRIMARY_KEY_INTERVAL_MS = 5 * SECOND_MS;
 
@@ -92,7 +94,8 @@ async function keepHeartbeats(db: Database, { runtime, lifecycle }: Basics, tear
     const id = `${service}@${runtime.id}`;
     // Before any duty runs, or a monitor in this process would find its own receiver dead.
     await beat(db, { id, service });
-    lifecycle.every(`heartbeat:${service}`, HEARTBEAT_INTERVAL_MS, () => beat(db, { id, service }), {
+    const intervalMs = service === 'receiver' ? RECEIVER_HEARTBEAT_INTERVAL_MS : HEARTBEAT_INTERVAL_MS;
+    lifecycle.every(`heartbeat:${service}`, intervalMs, () => beat(db, { id, service }), {
       delayFirst: true,
     });
     teardown.add('heartbeat', () => forgetHeartbeat(db, id));
