@@ -1,4 +1,34 @@
 import { Module } from '@nestjs/common';
+import { AccountsModule } from './accounts/accounts.module';
+import { AlertsModule } from './alerts';
+import { AuditLogModule } from './audit/audit.module';
+import { EndpointsModule } from './endpoints/endpoints.module';
+import { EventTypesModule } from './event-types/event-types.module';
+import { EvidenceModule } from './evidence';
+import { HistoryModule } from './history';
+import { JobsModule } from './jobs/jobs.module';
+import { KeysModule } from './keys/keys.module';
+import { OpenApiModule } from './openapi/openapi.module';
+import { ReplaysModule } from './replays/replays.module';
+import { SourcesModule } from './sources/sources.module';
+import { TokensModule } from './tokens/tokens.module';
 
-@Module({})
+// The API's explorer shows the routes in this order.
+@Module({
+  imports: [
+    AccountsModule,
+    EndpointsModule,
+    SourcesModule,
+    EventTypesModule,
+    EvidenceModule,
+    ReplaysModule,
+    JobsModule,
+    HistoryModule,
+    AlertsModule,
+    KeysModule,
+    TokensModule,
+    AuditLogModule,
+    OpenApiModule,
+  ],
+})
 export class StatusApiModule {}

@@ -66,3 +66,8 @@ export function seesEveryAccount(caller: Actor): boolean {
 export function requireEveryAccount(caller: Actor): void {
   if (!seesEveryAccount(caller)) throw forbidden('This affects every account. Use a key that is not limited to some.');
 }
+
+/** Whether a key with these accounts, where null is all, would reach none that the caller cannot. */
+export function coversAccounts({ accounts: own }: Actor, accounts: readonly string[] | null): boolean {
+  return own === null || (accounts?.every((id) => own.includes(id)) ?? false);
+}

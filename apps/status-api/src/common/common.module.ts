@@ -1,6 +1,13 @@
 import { Module } from '@nestjs/common';
 import { AccountScope } from './account-scope';
+import { Allowances } from './allowances';
 import { Audit } from './audit';
+import { ConfigurationStore } from './configuration-store';
+import { provideSettings } from '@waybill/service';
+import { LimitSettings } from './limit.settings';
 
-@Module({ providers: [AccountScope, Audit], exports: [AccountScope, Audit] })
+@Module({
+  providers: [AccountScope, Allowances, Audit, ConfigurationStore, provideSettings(LimitSettings)],
+  exports: [AccountScope, Allowances, Audit, ConfigurationStore, LimitSettings],
+})
 export class CommonModule {}

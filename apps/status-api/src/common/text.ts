@@ -11,3 +11,9 @@ export function parseTime(value: unknown): Date | undefined {
   const time = new Date(value);
   return time.getUTCFullYear() >= 1 && time.getUTCFullYear() <= 9999 ? time : undefined;
 }
+
+/** A name that goes into logs and terminals as it is. */
+export const NAME = {
+  max: 200,
+  shape: { pattern: /^[^\p{Cc}]+$/u, expected: 'one line of 1 to 200 characters' },
+};

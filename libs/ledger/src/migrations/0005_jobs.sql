@@ -16,13 +16,11 @@ create table jobs (
   total integer not null,
   queued integer not null default 0,
   expired integer not null default 0,
-  -- Running jobs take turns, least recently advanced first.
-  advanced_at timestamptz not null,
   finished_at timestamptz
 );
 create index on jobs (account_id, id);
 create index on jobs (endpoint_id, id);
-create index on jobs (advanced_at) where state = 'running';
+create unique index on jobs (endpoint_id, kind) where state = 'running';
 
 -- Token buckets that every process shares. A bucket is the moment at which it will be full again.
 create table allowances (

@@ -1,0 +1,55 @@
+import { setTimeout } from 'node:timers/promises';
+import { Injectable } from '@nestjs/common';
+import { Clock, Problem } from '@waybill/domain';
+import { Database, type Prisma } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { AccountScope, ConfigurationStore, type DeletedDto } from '../common';
+
+const ERASURE_POLLS = 50;
+const POLL_MS = 100;
+
+/** Removes an account's configuration, and leaves its log to the monitor. The id is taken until that is erased. */
+@Injectable()
+export class AccountDeletion {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly clock: Clock,
+  ) {}
+
+  async delete(caller: Actor, id: string, reason?: string): Promise<DeletedDto> {
+    await this.scope.account(caller, id);
+    await this.store.editAccount(caller, { accountId: id, noun: 'account' }, async ({ tx, sql, record }) => {
+      await sql.query(
+        `insert into account_erasures (account_id, endpoint_ids, source_ids, deleted_at)
+         values ($1::text, array(select id::text from endpoints where account_id = $1::text),
+           array(select id::text from sources where account_id = $1::text), $2::timestamptz)`,
+        [id, new Date(this.clock.now()).toISOString()],
+      );
+      // A key must not come to cover whoever takes the id next.
+      await sql.query('update api_keys set accounts = accounts - $1::text where accounts ? $1::text', [id]);
+      await tx.account.delete({ where: { id } });
+      await record({ action: 'account.delete', target: id, accountId: null, reason });
+    });
+    return { id, deleted: true };
+  }
+
+  /** A small account is erased within a second or two, so deleting and creating again just works. */
+  async awaitErasure(accountId: string): Promise<void> {
+    for (let poll = 0; poll < ERASURE_POLLS && (await isErasing(this.db.prisma, accountId)); poll++) {
+      await setTimeout(POLL_MS);
+    }
+  }
+
+  /** Call it after the insert, which waits for a deletion that has yet to commit. */
+  async refuseWhileErasing(tx: Prisma.TransactionClient, accountId: string): Promise<void> {
+    if (!(await isErasing(tx, accountId))) return;
+    const detail = 'An account with this id was deleted, and the monitor is still erasing its data. Try again later.';
+    throw new Problem(409, 'still_erasing', detail, { headers: { 'retry-after': '5' } });
+  }
+}
+
+async function isErasing(prisma: Prisma.TransactionClient, accountId: string): Promise<boolean> {
+  return (await prisma.accountErasure.count({ where: { accountId } })) > 0;
+}

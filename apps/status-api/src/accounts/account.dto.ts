@@ -1,0 +1,87 @@
+import { PartialType } from '@nestjs/swagger';
+import { MAX_MASKED_PATHS } from '@waybill/domain';
+import { BoolField, EmailField, IdField, IntField, OptionalReasonDto, TextField, TimeField } from '../common';
+
+export class CreateAccountDto extends OptionalReasonDto {
+  @IdField('Of your choosing.', { example: 'acme' })
+  id!: string;
+
+  @TextField('What people call it.', { max: 200, example: 'Acme Inc.' })
+  name!: string;
+
+  @BoolField('One of your own services, which may have private addresses. Operators only.', { optional: true })
+  internal?: boolean;
+
+  @EmailField('Where its alerts are mailed. One set in the portal must be confirmed.', {
+    optional: true,
+    nullable: true,
+  })
+  ownerEmail?: string | null;
+
+  @TextField('Where its alerts are posted.', { optional: true, nullable: true, max: 2048 })
+  alertUrl?: string | null;
+
+  @TextField('Signs its alerts. Generated when left out.', { optional: true, max: 256 })
+  alertSecret?: string;
+
+  @TextField('Payload fields to keep out of the log.', {
+    optional: true,
+    max: 256,
+    list: { max: MAX_MASKED_PATHS },
+    example: ['customer.email'],
+  })
+  maskedPaths?: string[];
+
+  @IntField('Publishing is refused while this many messages wait. Operators only.', {
+    optional: true,
+    nullable: true,
+    min: 1,
+    max: 1_000_000_000,
+  })
+  maxBacklog?: number | null;
+}
+
+export class UpdateAccountDto extends PartialType(CreateAccountDto, { skipNullProperties: false }) {
+  @BoolField('Ignored.', { optional: true })
+  ownerEmailConfirmed?: boolean;
+
+  @TimeField('Ignored.', { optional: true })
+  createdAt?: Date;
+}
+
+export class AccountDto {
+  @IdField('Its id.')
+  id!: string;
+
+  @TextField('What people call it.')
+  name!: string;
+
+  @BoolField('One of your own services, which may have private addresses.')
+  internal!: boolean;
+
+  @EmailField('Where its alerts are mailed.', { nullable: true })
+  ownerEmail!: string | null;
+
+  @BoolField('False while an address set in the portal awaits its confirmation.')
+  ownerEmailConfirmed!: boolean;
+
+  @TextField('Where its alerts are posted, without the password. A viewer sees only the origin.', { nullable: true })
+  alertUrl!: string | null;
+
+  @TextField('Signs its alerts. Given only in answer to a request that sets `alertUrl`.', { optional: true })
+  alertSecret?: string;
+
+  @TextField('Payload fields kept out of the log.', { list: true })
+  maskedPaths!: string[];
+
+  @IntField('Publishing is refused while this many messages wait.', { nullable: true })
+  maxBacklog!: number | null;
+
+  @TimeField('When it was created.')
+  createdAt!: Date;
+}
+
+export class AlertSecretDto {
+  @TextField('Verifies alerts, as a Standard Webhooks secret.')
+  alertSecret!: string;
+}

@@ -1,0 +1,71 @@
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, PageQuery } from '../common';
+import { AccountDeletion } from './account-deletion';
+import { AccountDto, AlertSecretDto, CreateAccountDto, UpdateAccountDto } from './account.dto';
+import { AccountsService } from './accounts.service';
+
+@ApiTags('Accounts')
+@Controller('v1/accounts')
+export class AccountsController {
+  constructor(
+    private readonly accounts: AccountsService,
+    private readonly deletion: AccountDeletion,
+  ) {}
+
+  @Post()
+  @Allow('operator', 'application')
+  @ApiOperation({ summary: 'Create an account' })
+  @ApiCreatedResponse({ type: AccountDto })
+  create(@Caller() caller: Actor, @Body() body: CreateAccountDto): Promise<AccountDto> {
+    return this.accounts.create(caller, body);
+  }
+
+  @Get()
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'List accounts' })
+  @ApiPage(AccountDto)
+  list(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<AccountDto>> {
+    return this.accounts.list(caller, query);
+  }
+
+  @Get(':id')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'Get an account' })
+  @ApiOkResponse({ type: AccountDto })
+  get(@Caller() caller: Actor, @IdParam('account') id: string): Promise<AccountDto> {
+    return this.accounts.get(caller, id);
+  }
+
+  @Patch(':id')
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Change an account' })
+  @ApiOkResponse({ type: AccountDto })
+  update(@Caller() caller: Actor, @IdParam('account') id: string, @Body() body: UpdateAccountDto): Promise<AccountDto> {
+    return this.accounts.update(caller, id, body);
+  }
+
+  @Delete(':id')
+  @Allow('operator', 'application')
+  @ApiOperation({
+    summary: 'Delete an account',
+    description: 'Its configuration goes at once. Its log is hidden at once, and erased in the background.',
+  })
+  @ApiOkResponse({ type: DeletedDto })
+  delete(
+    @Caller() caller: Actor,
+    @IdParam('account') id: string,
+    @Query() why: OptionalReasonDto,
+  ): Promise<DeletedDto> {
+    return this.deletion.delete(caller, id, why.reason);
+  }
+
+  @Get(':id/alert-secret')
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Reveal the secret that signs its alerts', description: 'Audited.' })
+  @ApiOkResponse({ type: AlertSecretDto })
+  alertSecret(@Caller() caller: Actor, @IdParam('account') id: string): Promise<AlertSecretDto> {
+    return this.accounts.revealAlertSecret(caller, id);
+  }
+}

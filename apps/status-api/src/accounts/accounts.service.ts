@@ -1,0 +1,151 @@
+import { Injectable } from '@nestjs/common';
+import { Clock } from '@waybill/domain';
+import { checkSecret, Egress, generateSecret } from '@waybill/egress';
+import { type Account, Database } from '@waybill/ledger';
+import { type Actor, Keyring } from '@waybill/service';
+import {
+  AccountScope,
+  Audit,
+  changesTo,
+  checkMaskedPaths,
+  ConfigurationStore,
+  forbidden,
+  leavesHost,
+  newestFirst,
+  notFound,
+  type Page,
+  type PageQuery,
+  reachOf,
+  refuseFixed,
+  refuseReserved,
+  restoreUrl,
+  showUrl,
+  toPage,
+} from '../common';
+import { AccountDeletion } from './account-deletion';
+import type { AccountDto, AlertSecretDto, CreateAccountDto, UpdateAccountDto } from './account.dto';
+
+type Changes = Omit<UpdateAccountDto, 'reason' | 'createdAt' | 'ownerEmailConfirmed'>;
+type AlertColumns = Partial<Pick<Account, 'sealedAlertUrl' | 'sealedAlertSecret' | 'alertUrlFromPortal'>>;
+
+const DEFAULTS = { internal: false, maxBacklog: null };
+
+@Injectable()
+export class AccountsService {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly audit: Audit,
+    private readonly deletion: AccountDeletion,
+    private readonly keyring: Keyring,
+    private readonly egress: Egress,
+    private readonly clock: Clock,
+  ) {}
+
+  async create(caller: Actor, { reason, ...fields }: CreateAccountDto): Promise<AccountDto> {
+    const { alertUrl, alertSecret, ...columns } = fields;
+    if (caller.accounts?.includes(fields.id) === false) throw forbidden('This key is limited to other accounts.');
+    await this.check(caller, changesTo(DEFAULTS, fields), fields);
+    const alerts = this.alertColumns(caller, { alertUrl, alertSecret });
+    await this.deletion.awaitErasure(fields.id);
+
+    return this.store.edit(caller, 'account', async ({ tx, record }) => {
+      const account = await tx.account.create({
+        data: { ...columns, ...alerts, createdAt: new Date(this.clock.now()) },
+      });
+      await this.deletion.refuseWhileErasing(tx, account.id);
+      await record({ action: 'account.create', target: account.id, accountId: account.id, reason });
+      return this.show(caller, account, { withSecret: Boolean(alertUrl) });
+    });
+  }
+
+  async list(caller: Actor, query: PageQuery): Promise<Page<AccountDto>> {
+    const { after, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...after, id: await this.scope.filter(caller) };
+    const accounts = await this.db.prisma.account.findMany({ where, ...order });
+    return toPage(accounts, query, keyOf, (account) => this.show(caller, account));
+  }
+
+  async get(caller: Actor, id: string): Promise<AccountDto> {
+    return this.show(caller, await this.scope.account(caller, id));
+  }
+
+  async update(caller: Actor, id: string, { reason, ...patch }: UpdateAccountDto): Promise<AccountDto> {
+    const seen = await this.scope.account(caller, id);
+    const changes = changesTo(this.show(caller, seen), {
+      ...patch,
+      createdAt: undefined,
+      ownerEmailConfirmed: undefined,
+    });
+    refuseFixed(changes, ['id']);
+    await this.check(caller, changes, { internal: changes.internal ?? seen.internal });
+
+    return this.store.editAccount(caller, { accountId: id, noun: 'account' }, async ({ tx, record }) => {
+      const before = await tx.account.findUniqueOrThrow({ where: { id } });
+      const { alertUrl, alertSecret, ...columns } = changes;
+      const data = {
+        ...columns,
+        ...this.alertColumns(caller, { alertUrl, alertSecret }, before),
+        ...('ownerEmail' in changes && { ownerEmailConfirmed: caller.role !== 'portal' || !changes.ownerEmail }),
+      };
+      const account = await tx.account.update({ where: { id }, data });
+      const fields = Object.keys(changes);
+      if (fields.length > 0)
+        await record({ action: 'account.update', target: id, accountId: id, reason, detail: { fields } });
+      return this.show(caller, account, { withSecret: Boolean(alertUrl) });
+    });
+  }
+
+  async revealAlertSecret(caller: Actor, id: string): Promise<AlertSecretDto> {
+    const alertSecret = this.open((await this.scope.account(caller, id)).sealedAlertSecret);
+    if (alertSecret === undefined) throw notFound('alert secret');
+    await this.audit.record(this.db, caller, { action: 'account.reveal_secret', target: id, accountId: id });
+    return { alertSecret };
+  }
+
+  private async check(caller: Actor, changes: Changes, account: { internal?: boolean }): Promise<void> {
+    if (caller.role !== 'operator') refuseReserved(changes, ['internal', 'maxBacklog'], 'an operator');
+    if (caller.role === 'portal') refuseReserved(changes, ['maskedPaths'], 'an API key');
+    checkMaskedPaths(changes.maskedPaths);
+    if (changes.alertSecret !== undefined) checkSecret(changes.alertSecret, 'alertSecret');
+    if (changes.alertUrl) await this.egress.checkUrl(changes.alertUrl, reachOf(caller, account), 'alertUrl');
+  }
+
+  private alertColumns(caller: Actor, { alertUrl, alertSecret }: Changes, before?: Account): AlertColumns {
+    const secret = alertSecret ?? (alertUrl && !before?.sealedAlertSecret ? generateSecret() : undefined);
+    const columns: AlertColumns = secret === undefined ? {} : { sealedAlertSecret: this.seal(secret) };
+    if (alertUrl === undefined) return columns;
+    if (alertUrl === null) return { ...columns, sealedAlertUrl: null, alertUrlFromPortal: false };
+
+    const alertUrlFromPortal = caller.role === 'portal';
+    const stored = this.open(before?.sealedAlertUrl);
+    const forfeited = alertUrlFromPortal && stored !== undefined && leavesHost(stored, alertUrl);
+    const url = restoreUrl(alertUrl, forfeited ? null : stored, 'alertUrl');
+    return { ...columns, sealedAlertUrl: this.seal(url), alertUrlFromPortal };
+  }
+
+  private show(caller: Actor, account: Account, { withSecret = false } = {}): AccountDto {
+    const alertUrl = this.open(account.sealedAlertUrl);
+    return {
+      id: account.id,
+      name: account.name,
+      internal: account.internal,
+      ownerEmail: account.ownerEmail,
+      ownerEmailConfirmed: account.ownerEmailConfirmed,
+      alertUrl: alertUrl === undefined ? null : showUrl(alertUrl, caller),
+      alertSecret: withSecret ? this.open(account.sealedAlertSecret) : undefined,
+      maskedPaths: account.maskedPaths,
+      maxBacklog: account.maxBacklog,
+      createdAt: account.createdAt,
+    };
+  }
+
+  private seal(text: string): Buffer<ArrayBuffer> {
+    return this.keyring.seal(Buffer.from(text));
+  }
+
+  private open(sealed: Uint8Array | null | undefined): string | undefined {
+    return sealed ? this.keyring.open(sealed).toString() : undefined;
+  }
+}

@@ -1,0 +1,20 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, type Page } from '../common';
+import { AuditLog } from './audit-log';
+import { AuditEntryDto, AuditQuery } from './audit.dto';
+
+@ApiTags('Audit')
+@Controller('v1/audit')
+export class AuditController {
+  constructor(private readonly log: AuditLog) {}
+
+  @Get()
+  @Allow('operator', 'viewer')
+  @ApiOperation({ summary: 'List who did what, and why' })
+  @ApiPage(AuditEntryDto)
+  list(@Caller() caller: Actor, @Query() query: AuditQuery): Promise<Page<AuditEntryDto>> {
+    return this.log.list(caller, query);
+  }
+}

@@ -1,0 +1,39 @@
+import { isDeepStrictEqual } from 'node:util';
+import { maskPathFault } from '@waybill/domain';
+import { forbidden, invalid } from './params';
+
+/** The fields of a PATCH that differ from what its caller was shown. Sending back what a GET gave changes nothing. */
+export function changesTo<Patch extends object>(shown: object, patch: Patch): Partial<Patch> {
+  const before = asJson(shown);
+  const after = asJson(patch);
+  return Object.fromEntries(
+    Object.entries(patch).filter(([name]) => name in after && !isDeepStrictEqual(after[name], before[name])),
+  ) as Partial<Patch>;
+}
+
+/** Refuses changes to fields that are fixed at creation. */
+export function refuseFixed<Changes extends object, Field extends string>(
+  changes: Changes,
+  fields: readonly Field[],
+): asserts changes is Changes & { [Name in Field]?: undefined } {
+  const field = fields.find((name) => name in changes);
+  if (field) throw invalid(`${field} cannot be changed. Leave it out.`);
+}
+
+/** Refuses changes to fields that are beyond the caller's role. */
+export function refuseReserved(changes: object, fields: readonly string[], whoMay: string): void {
+  const field = fields.find((name) => name in changes);
+  if (field) throw forbidden(`Only ${whoMay} may set ${field}. Leave it out.`);
+}
+
+export function checkMaskedPaths(paths: readonly string[] = []): void {
+  paths.forEach((path, index) => {
+    const fault = maskPathFault(path);
+    if (fault) throw invalid(`maskedPaths.${index} ${fault}.`);
+  });
+}
+
+// DTO instances and dates compare equal to their plain forms only as JSON.
+function asJson(value: object): Record<string, unknown> {
+  return JSON.parse(JSON.stringify(value)) as Record<string, unknown>;
+}

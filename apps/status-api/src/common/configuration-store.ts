@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import { Problem } from '@waybill/domain';
+import { Database, Prisma, type Queryable } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { Audit, type Change } from './audit';
+import { notFound } from './params';
+
+export interface Edit {
+  tx: Prisma.TransactionClient;
+  /** The same transaction, for the ledger's SQL. */
+  sql: Queryable;
+  record: (change: Change) => Promise<void>;
+}
+
+/** Runs a change of configuration and its audit entry in one transaction. */
+@Injectable()
+export class ConfigurationStore {
+  constructor(
+    private readonly db: Database,
+    private readonly audit: Audit,
+  ) {}
+
+  async edit<Result>(caller: Actor, noun: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
+    try {
+      return await this.db.prisma.$transaction((tx) => {
+        const sql: Queryable = {
+          query: (statement, values = []) =>
+            tx.$queryRawUnsafe(typeof statement === 'string' ? statement : statement.text, ...values),
+        };
+        return work({ tx, sql, record: (change) => this.audit.record(sql, caller, change) });
+      });
+    } catch (error) {
+      const code = error instanceof Prisma.PrismaClientKnownRequestError && error.code;
+      if (code === 'P2002')
+        throw new Problem(409, 'already_exists', `That ${noun} already exists. Change it with PATCH.`);
+      if (code === 'P2025') throw notFound(noun);
+      throw error;
+    }
+  }
+
+  /** Edits of one account take turns, so that each sees the one before and none outlives the account. */
+  editAccount<Result>(
+    caller: Actor,
+    { accountId, noun }: { accountId: string; noun: string },
+    work: (edit: Edit) => Promise<Result>,
+  ): Promise<Result> {
+    return this.edit(caller, noun, async (edit) => {
+      const locked = await edit.sql.query('select 1 as found from accounts where id = $1 for no key update', [
+        accountId,
+      ]);
+      if (locked.length === 0) throw notFound(noun);
+      return work(edit);
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import { Body, Controller, Get, HttpCode, HttpStatus, Post } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { IdParam, OptionalReasonDto } from '../common';
+import { EndpointActions } from './endpoint-actions';
+import { RotateSecretDto } from './endpoint-input.dto';
+import { EndpointDto, EndpointSecretDto, TestEventDto } from './endpoint.dto';
+import { TestEvents } from './test-events';
+
+@ApiTags('Endpoints')
+@Controller('v1/endpoints/:id')
+export class EndpointActionsController {
+  constructor(
+    private readonly actions: EndpointActions,
+    private readonly tests: TestEvents,
+  ) {}
+
+  @Post('pause')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Pause an endpoint', description: 'It still gets messages, and they wait.' })
+  @ApiOkResponse({ type: EndpointDto })
+  pause(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Body() why: OptionalReasonDto,
+  ): Promise<EndpointDto> {
+    return this.actions.setState(caller, id, 'pause', why.reason);
+  }
+
+  @Post('resume')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Resume a paused or disabled endpoint' })
+  @ApiOkResponse({ type: EndpointDto })
+  resume(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Body() why: OptionalReasonDto,
+  ): Promise<EndpointDto> {
+    return this.actions.setState(caller, id, 'resume', why.reason);
+  }
+
+  @Get('secret')
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Reveal its signing secret', description: 'Audited.' })
+  @ApiOkResponse({ type: EndpointSecretDto })
+  secret(@Caller() caller: Actor, @IdParam('endpoint') id: string): Promise<EndpointSecretDto> {
+    return this.actions.revealSecret(caller, id);
+  }
+
+  @Post('rotate-secret')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Rotate its signing secret', description: 'During the overlap, both secrets sign.' })
+  @ApiOkResponse({ type: EndpointSecretDto })
+  rotateSecret(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Body() body: RotateSecretDto,
+  ): Promise<EndpointSecretDto> {
+    return this.actions.rotateSecret(caller, id, body);
+  }
+
+  @Post('test')
+  @HttpCode(HttpStatus.ACCEPTED)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Send it a `waybill.test` event', description: 'No other endpoint gets it. Rate-limited.' })
+  @ApiAcceptedResponse({ type: TestEventDto })
+  test(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Body() why: OptionalReasonDto,
+  ): Promise<TestEventDto> {
+    return this.tests.send(caller, id, why.reason);
+  }
+}

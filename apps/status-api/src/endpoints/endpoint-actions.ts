@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from '@waybill/broker';
+import { Clock, type EndpointSecrets, SECOND_MS } from '@waybill/domain';
+import { generateSecret } from '@waybill/egress';
+import { Database, setEndpointState } from '@waybill/ledger';
+import { type Actor, Keyring } from '@waybill/service';
+import { AccountScope, Audit, ConfigurationStore } from '../common';
+import type { RotateSecretDto } from './endpoint-input.dto';
+import { rotateSecret } from './endpoint-secrets';
+import type { EndpointDto, EndpointSecretDto } from './endpoint.dto';
+import { lockEndpoint } from './lock-endpoint';
+import { showEndpoint } from './show-endpoint';
+
+@Injectable()
+export class EndpointActions {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly audit: Audit,
+    private readonly keyring: Keyring,
+    private readonly broker: Broker,
+    private readonly clock: Clock,
+  ) {}
+
+  async setState(caller: Actor, id: string, action: 'pause' | 'resume', reason?: string): Promise<EndpointDto> {
+    const seen = await this.scope.endpoint(caller, id);
+    const { accountId } = seen;
+    const state = action === 'pause' ? 'paused' : 'active';
+    const nowMs = this.clock.now();
+
+    const endpoint = await this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async (edit) => {
+      const from = await setEndpointState(edit.sql, { endpointId: id, state, reason, nowMs });
+      await edit.record({ action: `endpoint.${action}`, target: id, accountId, reason, detail: { from } });
+      return lockEndpoint(edit, seen);
+    });
+    if (state === 'active') this.broker.publishWakeUp({ endpointIds: [id], dueAtMs: nowMs });
+    return showEndpoint(caller, endpoint, this.keyring.openJson(endpoint.sealedSecrets));
+  }
+
+  async rotateSecret(caller: Actor, id: string, request: RotateSecretDto): Promise<EndpointSecretDto> {
+    const { reason, overlapSeconds, secret = generateSecret() } = request;
+    const seen = await this.scope.endpoint(caller, id);
+    const { accountId } = seen;
+
+    return this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async (edit) => {
+      const before = this.keyring.openJson<EndpointSecrets>((await lockEndpoint(edit, seen)).sealedSecrets);
+      const after = rotateSecret(before, { secret, nowMs: this.clock.now(), overlapMs: overlapSeconds * SECOND_MS });
+      await edit.tx.endpoint.update({ where: { id }, data: { sealedSecrets: this.keyring.sealJson(after) } });
+      await edit.record({
+        action: 'endpoint.rotate_secret',
+        target: id,
+        accountId,
+        reason,
+        detail: { overlapSeconds },
+      });
+      return this.showSecret(after);
+    });
+  }
+
+  async revealSecret(caller: Actor, id: string): Promise<EndpointSecretDto> {
+    const { accountId, sealedSecrets } = await this.scope.endpoint(caller, id);
+    await this.audit.record(this.db, caller, { action: 'endpoint.reveal_secret', target: id, accountId });
+    return this.showSecret(this.keyring.openJson(sealedSecrets));
+  }
+
+  private showSecret({ secret, retiredSecrets = [] }: EndpointSecrets): EndpointSecretDto {
+    const endMs = Math.max(...retiredSecrets.map(({ untilMs }) => untilMs));
+    return { secret, overlapEndsAt: endMs > this.clock.now() ? new Date(endMs) : null };
+  }
+}

@@ -1,0 +1,89 @@
+import { type EndpointSecrets, type ExtraSignature, Problem } from '@waybill/domain';
+import { checkExtraSignature, checkHeaders, checkSecret, checkTls } from '@waybill/egress';
+import { HIDDEN, invalid, leavesHost, restoreUrl, restoreValue } from '../common';
+import type { ExtraSignatureDto, UpdateEndpointDto } from './endpoint-input.dto';
+
+export type SecretChanges = Pick<UpdateEndpointDto, 'url' | 'secret' | 'headers' | 'extraSignature' | 'tls'>;
+
+const MAX_RETIRED_SECRETS = 10;
+
+/** The checked result of changing what is stored encrypted. `HIDDEN` in a change keeps the stored value. */
+export function changeSecrets(before: EndpointSecrets, changes: SecretChanges): EndpointSecrets {
+  const after = { ...before };
+  if (changes.url !== undefined) after.url = restoreUrl(changes.url, before.url, 'url');
+  if (changes.secret !== undefined && changes.secret !== before.secret) {
+    checkSecret(changes.secret);
+    after.secret = changes.secret;
+    after.retiredSecrets = undefined;
+  }
+  if (changes.headers !== undefined) {
+    after.headers = changes.headers ? restoreHeaders(changes.headers, before.headers) : undefined;
+    if (after.headers) checkHeaders(after.headers);
+  }
+  if (changes.extraSignature !== undefined) {
+    after.extraSignature = changes.extraSignature ? restoreSignature(changes.extraSignature, before) : undefined;
+    if (after.extraSignature) checkExtraSignature(after.extraSignature);
+  }
+  if (changes.tls !== undefined) {
+    after.tls = changes.tls
+      ? { ...changes.tls, key: restoreValue(changes.tls.key, before.tls?.key, 'tls.key') }
+      : undefined;
+    if (after.tls) checkTls(after.tls);
+  }
+  const signatureHeader = after.extraSignature?.header.toLowerCase();
+  if (Object.keys(after.headers ?? {}).some((name) => name.toLowerCase() === signatureHeader)) {
+    throw invalid('extraSignature.header is also in headers. Remove one of them.');
+  }
+  return after;
+}
+
+/**
+ * A portal user cannot read an endpoint's credentials, and must not be able to have them sent to a host of their own.
+ * So on a change of host, only the credentials that the same request spells out are left.
+ */
+export function changeSecretsFromPortal(before: EndpointSecrets, changes: SecretChanges): EndpointSecrets {
+  const { url, secret, headers, extraSignature, tls } = changes;
+  if (url === undefined || !leavesHost(before.url, url)) return changeSecrets(before, changes);
+  return changeSecrets(
+    { url: restoreUrl(url, null, 'url'), secret: before.secret },
+    {
+      secret,
+      headers: headers && Object.fromEntries(Object.entries(headers).filter(([, value]) => value !== HIDDEN)),
+      extraSignature: extraSignature?.secret === HIDDEN ? undefined : extraSignature,
+      tls: tls?.key === HIDDEN ? undefined : tls,
+    },
+  );
+}
+
+/** No older secret signs for longer than the overlap, so an overlap of 0 shuts out every secret that has leaked. */
+export function rotateSecret(
+  before: EndpointSecrets,
+  { secret, nowMs, overlapMs }: { secret: string; nowMs: number; overlapMs: number },
+): EndpointSecrets {
+  checkSecret(secret);
+  const endMs = nowMs + overlapMs;
+  const retiredSecrets = [{ secret: before.secret, untilMs: endMs }, ...(before.retiredSecrets ?? [])]
+    .map((retired) => ({ secret: retired.secret, untilMs: Math.min(retired.untilMs, endMs) }))
+    .filter((retired) => retired.untilMs > nowMs && retired.secret !== secret);
+  if (retiredSecrets.length > MAX_RETIRED_SECRETS) {
+    const detail = `${MAX_RETIRED_SECRETS} older secrets still sign. Wait for their overlap to end, or set overlapSeconds to 0.`;
+    throw new Problem(409, 'too_many_secrets', detail);
+  }
+  return { ...before, secret, retiredSecrets };
+}
+
+function restoreHeaders(given: Record<string, string>, stored: Record<string, string> = {}): Record<string, string> {
+  const values = new Map(Object.entries(stored).map(([name, value]) => [name.toLowerCase(), value]));
+  return Object.fromEntries(
+    Object.entries(given).map(([name, value]) => [
+      name,
+      restoreValue(value, values.get(name.toLowerCase()), 'headers'),
+    ]),
+  );
+}
+
+function restoreSignature(given: ExtraSignatureDto, before: EndpointSecrets): ExtraSignature {
+  const { header, algorithm = 'sha256', encoding = 'hex', template = '{body}', format = '{signature}' } = given;
+  const secret = restoreValue(given.secret, before.extraSignature?.secret, 'extraSignature.secret');
+  return { header, algorithm, encoding, template, format, secret };
+}

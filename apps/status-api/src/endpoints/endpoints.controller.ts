@@ -1,0 +1,66 @@
+import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page } from '../common';
+import { CreateEndpointDto, EndpointQuery, UpdateEndpointDto } from './endpoint-input.dto';
+import { EndpointDto, EndpointWithSecretDto } from './endpoint.dto';
+import { EndpointsService } from './endpoints.service';
+
+@ApiTags('Endpoints')
+@Controller('v1/endpoints')
+export class EndpointsController {
+  constructor(private readonly endpoints: EndpointsService) {}
+
+  @Post()
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Create an endpoint' })
+  @ApiCreatedResponse({ type: EndpointWithSecretDto })
+  create(@Caller() caller: Actor, @Body() body: CreateEndpointDto): Promise<EndpointWithSecretDto> {
+    return this.endpoints.create(caller, body);
+  }
+
+  @Get()
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'List endpoints' })
+  @ApiPage(EndpointDto)
+  list(@Caller() caller: Actor, @Query() query: EndpointQuery): Promise<Page<EndpointDto>> {
+    return this.endpoints.list(caller, query);
+  }
+
+  @Get(':id')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'Get an endpoint' })
+  @ApiOkResponse({ type: EndpointDto })
+  get(@Caller() caller: Actor, @IdParam('endpoint') id: string): Promise<EndpointDto> {
+    return this.endpoints.get(caller, id);
+  }
+
+  @Patch(':id')
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({
+    summary: 'Change an endpoint',
+    description:
+      'A field that is given replaces the stored one, and `***` keeps a stored credential. A new URL closes the ' +
+      'breaker and brings retries forward. When a portal token changes the host, stored credentials are cleared.',
+  })
+  @ApiOkResponse({ type: EndpointDto })
+  update(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Body() body: UpdateEndpointDto,
+  ): Promise<EndpointDto> {
+    return this.endpoints.update(caller, id, body);
+  }
+
+  @Delete(':id')
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({ summary: 'Delete an endpoint', description: 'Its waiting messages are cancelled. Its log stays.' })
+  @ApiOkResponse({ type: DeletedDto })
+  delete(
+    @Caller() caller: Actor,
+    @IdParam('endpoint') id: string,
+    @Query() why: OptionalReasonDto,
+  ): Promise<DeletedDto> {
+    return this.endpoints.delete(caller, id, why.reason);
+  }
+}

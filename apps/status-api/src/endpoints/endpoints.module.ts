@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { EgressModule } from '@waybill/egress';
+import { PayloadModule } from '@waybill/blobs';
+import { CommonModule } from '../common';
+import { EndpointActions } from './endpoint-actions';
+import { EndpointActionsController } from './endpoint-actions.controller';
+import { EndpointsController } from './endpoints.controller';
+import { EndpointsService } from './endpoints.service';
+import { TestEvents } from './test-events';
+
+@Module({
+  imports: [CommonModule, EgressModule, PayloadModule],
+  controllers: [EndpointsController, EndpointActionsController],
+  providers: [EndpointsService, EndpointActions, TestEvents],
+})
+export class EndpointsModule {}

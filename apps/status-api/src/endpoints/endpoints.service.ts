@@ -1,0 +1,182 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from '@waybill/broker';
+import {
+  checkFilter,
+  checkTypePatterns,
+  Clock,
+  type EndpointSecrets,
+  formatId,
+  newUuid,
+  Problem,
+} from '@waybill/domain';
+import { Egress, generateSecret } from '@waybill/egress';
+import { type Account, closeLane, Database, type Endpoint, resetLane } from '@waybill/ledger';
+import { type Actor, Keyring } from '@waybill/service';
+import {
+  AccountScope,
+  changesTo,
+  ConfigurationStore,
+  type DeletedDto,
+  invalid,
+  LimitSettings,
+  newestFirst,
+  type Page,
+  reachOf,
+  refuseFixed,
+  refuseReserved,
+  restoreUrl,
+  toPage,
+} from '../common';
+import {
+  type CreateEndpointDto,
+  DEFAULT_LIMITS,
+  type EndpointQuery,
+  type UpdateEndpointDto,
+} from './endpoint-input.dto';
+import { changeSecrets, changeSecretsFromPortal } from './endpoint-secrets';
+import type { EndpointDto, EndpointWithSecretDto } from './endpoint.dto';
+import { lockEndpoint } from './lock-endpoint';
+import { showEndpoint } from './show-endpoint';
+
+/** What a request cancels itself. Workers cancel the rest. */
+const CLOSE_BATCH = 1000;
+
+@Injectable()
+export class EndpointsService {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly keyring: Keyring,
+    private readonly egress: Egress,
+    private readonly broker: Broker,
+    private readonly limits: LimitSettings,
+    private readonly clock: Clock,
+  ) {}
+
+  async create(
+    caller: Actor,
+    { reason, account: named, ...fields }: CreateEndpointDto,
+  ): Promise<EndpointWithSecretDto> {
+    const accountId = named ?? (caller.role === 'portal' ? caller.accounts?.[0] : undefined);
+    if (accountId === undefined) throw invalid('account is required, and must be the id of an account.');
+    await this.check(caller, await this.scope.account(caller, accountId), changesTo(DEFAULT_LIMITS, fields));
+
+    const nowMs = this.clock.now();
+    const {
+      id = formatId('ep', newUuid(nowMs)),
+      url,
+      secret,
+      headers,
+      extraSignature,
+      tls,
+      filter,
+      ...columns
+    } = fields;
+    const blank = { url: restoreUrl(url, undefined, 'url'), secret: generateSecret() };
+    const secrets = changeSecrets(blank, { secret, headers, extraSignature, tls });
+    const data = {
+      ...columns,
+      ...this.secretColumns(secrets),
+      id,
+      accountId,
+      filter: filter && checkFilter(filter),
+      urlFromPortal: caller.role === 'portal',
+      createdAt: new Date(nowMs),
+    };
+
+    // Otherwise a deleted endpoint's messages would go to the new one, which may be another account's.
+    if (fields.id !== undefined && !(await closeLane(this.db, { endpointId: id, limit: CLOSE_BATCH }))) {
+      const detail =
+        'An endpoint with this id was deleted, and its messages are still being cancelled. Try again soon.';
+      throw new Problem(409, 'still_closing', detail, { headers: { 'retry-after': '1' } });
+    }
+
+    return this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async ({ tx, record }) => {
+      const endpoint = await tx.endpoint.create({ data });
+      if ((await tx.endpoint.count({ where: { accountId } })) > this.limits.maxEndpoints) {
+        const detail = `An account may have ${this.limits.maxEndpoints} endpoints. Delete one, or raise WAYBILL_MAX_ENDPOINTS.`;
+        throw new Problem(409, 'too_many_endpoints', detail);
+      }
+      await record({ action: 'endpoint.create', target: id, accountId, reason, detail: { host: endpoint.host } });
+      return { ...showEndpoint(caller, endpoint, secrets), secret: secrets.secret };
+    });
+  }
+
+  async list(caller: Actor, query: EndpointQuery): Promise<Page<EndpointDto>> {
+    const { after, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...after, accountId: await this.scope.filter(caller, query.account), state: query.state };
+    const endpoints = await this.db.prisma.endpoint.findMany({ where, ...order });
+    return toPage(endpoints, query, keyOf, (endpoint) => this.show(caller, endpoint));
+  }
+
+  async get(caller: Actor, id: string): Promise<EndpointDto> {
+    return this.show(caller, await this.scope.endpoint(caller, id));
+  }
+
+  async update(caller: Actor, id: string, { reason, ...patch }: UpdateEndpointDto): Promise<EndpointDto> {
+    const seen = await this.scope.endpoint(caller, id);
+    const { accountId } = seen;
+    const changes = changesTo(this.show(caller, seen), { ...patch, createdAt: undefined, stateReason: undefined });
+    refuseFixed(changes, ['id', 'account']);
+    if (changes.state) throw invalid('state cannot be changed here. Pause or resume the endpoint instead.');
+    await this.check(caller, await this.scope.account(caller, accountId), changes);
+
+    const { url, secret, headers, extraSignature, tls, filter, ...columns } = changes;
+    const fromPortal = caller.role === 'portal';
+    const change = fromPortal ? changeSecretsFromPortal : changeSecrets;
+    const { endpoint, moved } = await this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async (edit) => {
+      const before = this.keyring.openJson<EndpointSecrets>((await lockEndpoint(edit, seen)).sealedSecrets);
+      const after = change(before, { url, secret, headers, extraSignature, tls });
+      const moved = after.url !== before.url;
+      const data = { ...columns, ...this.secretColumns(after), filter: filter && checkFilter(filter) };
+      const endpoint = await edit.tx.endpoint.update({
+        where: { id },
+        data: { ...data, urlFromPortal: moved ? fromPortal : undefined },
+      });
+      if (moved) await resetLane(edit.sql, { endpointId: id, nowMs: this.clock.now() });
+      const detail = { fields: Object.keys(changes), host: moved ? endpoint.host : undefined };
+      if (detail.fields.length > 0)
+        await edit.record({ action: 'endpoint.update', target: id, accountId, reason, detail });
+      return { endpoint, moved };
+    });
+    // A new URL or a raised limit may let waiting messages go.
+    if (moved || Object.keys(columns).length > 0)
+      this.broker.publishWakeUp({ endpointIds: [id], dueAtMs: this.clock.now() });
+    return this.show(caller, endpoint);
+  }
+
+  async delete(caller: Actor, id: string, reason?: string): Promise<DeletedDto> {
+    const { accountId } = await this.scope.endpoint(caller, id);
+    await this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async ({ tx, record }) => {
+      await tx.job.updateMany({
+        where: { endpointId: id, state: 'running' },
+        data: { state: 'cancelled', finishedAt: new Date(this.clock.now()) },
+      });
+      await tx.endpoint.delete({ where: { id, accountId } });
+      await record({ action: 'endpoint.delete', target: id, accountId, reason });
+    });
+    await closeLane(this.db, { endpointId: id, limit: CLOSE_BATCH });
+    return { id, deleted: true };
+  }
+
+  private async check(caller: Actor, account: Account, changes: UpdateEndpointDto): Promise<void> {
+    // Ids are shared by all accounts, so a chosen one would tell a consumer which ids others have.
+    if (caller.role === 'portal') refuseReserved(changes, ['id', ...Object.keys(DEFAULT_LIMITS)], 'an API key');
+    if (changes.eventTypes) checkTypePatterns(changes.eventTypes);
+    if (changes.sources?.length) {
+      const known = await this.db.prisma.source.findMany({ where: { accountId: account.id }, select: { id: true } });
+      const unknown = changes.sources.find((id) => !known.some((source) => source.id === id));
+      if (unknown) throw invalid(`sources names ${unknown}, which is not a source of this account. Create it first.`);
+    }
+    if (changes.url !== undefined) await this.egress.checkUrl(changes.url, reachOf(caller, account));
+  }
+
+  private secretColumns(secrets: EndpointSecrets): Pick<Endpoint, 'host' | 'sealedSecrets'> {
+    return { host: new URL(secrets.url).host, sealedSecrets: this.keyring.sealJson(secrets) };
+  }
+
+  private show(caller: Actor, endpoint: Endpoint): EndpointDto {
+    return showEndpoint(caller, endpoint, this.keyring.openJson(endpoint.sealedSecrets));
+  }
+}

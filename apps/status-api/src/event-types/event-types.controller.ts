@@ -1,0 +1,56 @@
+import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, DeletedDto, OptionalReasonDto, PageQuery, type Page } from '../common';
+import { CreateEventTypeDto, EventTypeDto, UpdateEventTypeDto } from './event-type.dto';
+import { EventTypesService } from './event-types.service';
+
+@ApiTags('Event types')
+@Controller('v1/event-types')
+export class EventTypesController {
+  constructor(private readonly eventTypes: EventTypesService) {}
+
+  @Post()
+  @Allow('operator')
+  @ApiOperation({ summary: 'Create an event type' })
+  @ApiCreatedResponse({ type: EventTypeDto })
+  create(@Caller() caller: Actor, @Body() body: CreateEventTypeDto): Promise<EventTypeDto> {
+    return this.eventTypes.create(caller, body);
+  }
+
+  @Get()
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'List event types' })
+  @ApiPage(EventTypeDto)
+  list(@Query() query: PageQuery): Promise<Page<EventTypeDto>> {
+    return this.eventTypes.list(query);
+  }
+
+  @Get(':name')
+  @Allow('operator', 'application', 'viewer', 'portal')
+  @ApiOperation({ summary: 'Get an event type' })
+  @ApiOkResponse({ type: EventTypeDto })
+  get(@Param('name') name: string): Promise<EventTypeDto> {
+    return this.eventTypes.get(name);
+  }
+
+  @Patch(':name')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Change an event type' })
+  @ApiOkResponse({ type: EventTypeDto })
+  update(
+    @Caller() caller: Actor,
+    @Param('name') name: string,
+    @Body() body: UpdateEventTypeDto,
+  ): Promise<EventTypeDto> {
+    return this.eventTypes.update(caller, name, body);
+  }
+
+  @Delete(':name')
+  @Allow('operator')
+  @ApiOperation({ summary: 'Delete an event type' })
+  @ApiOkResponse({ type: DeletedDto })
+  delete(@Caller() caller: Actor, @Param('name') name: string, @Query() why: OptionalReasonDto): Promise<DeletedDto> {
+    return this.eventTypes.delete(caller, name, why.reason);
+  }
+}

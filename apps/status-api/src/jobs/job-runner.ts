@@ -1,0 +1,93 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Broker } from '@waybill/broker';
+import { Clock, formatId, lowestUuidAt } from '@waybill/domain';
+import { Database, type Job } from '@waybill/ledger';
+import { Lifecycle, Log } from '@waybill/service';
+import { Audit } from '../common';
+import { BackfillWork } from './backfill-work';
+import type { JobWork } from './job-work';
+import { RecoverWork } from './recover-work';
+
+const POLL_MS = 500;
+
+/**
+ * Advances every running job. No process owns one: a batch commits together with the cursor that it started from
+ * and moves, so of two processes that race only one counts, and after a crash any other carries on.
+ */
+@Injectable()
+export class JobRunner implements OnModuleInit {
+  constructor(
+    private readonly db: Database,
+    private readonly recover: RecoverWork,
+    private readonly backfill: BackfillWork,
+    private readonly audit: Audit,
+    private readonly broker: Broker,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+    private readonly clock: Clock,
+  ) {}
+
+  onModuleInit(): void {
+    this.lifecycle.every('jobs', POLL_MS, () => this.run());
+  }
+
+  workOf(kind: string): JobWork {
+    return kind === 'recover' ? this.recover : this.backfill;
+  }
+
+  /** Jobs take turns a batch at a time, so a large or failing one does not hold up the rest. */
+  private async run(): Promise<void> {
+    for (let advanced = true; advanced;) {
+      advanced = false;
+      for (const job of await this.db.prisma.job.findMany({ where: { state: 'running' } })) {
+        if (this.lifecycle.signal.aborted) return;
+        try {
+          if (await this.advance(job)) advanced = true;
+        } catch (error) {
+          this.log.error(
+            { err: error, jobId: formatId('job', job.id) },
+            'A batch of a job failed, and will be tried again',
+          );
+        }
+      }
+    }
+  }
+
+  private async advance(job: Job): Promise<boolean> {
+    const { id, accountId, endpointId, reason } = job;
+    // Deleting an endpoint cancels its jobs.
+    const endpoint = await this.db.prisma.endpoint.findUnique({ where: { id: endpointId, accountId } });
+    if (!endpoint) return false;
+    const work = this.workOf(job.kind);
+    const batch = await work.nextBatch(endpoint, { after: job.cursor, before: lowestUuidAt(job.until.getTime()) });
+    const nowMs = this.clock.now();
+
+    const queued = await this.db.transaction(async (tx) => {
+      const won = await tx.query(`select from jobs where id = $1 and cursor = $2 and state = 'running' for update`, [
+        id,
+        job.cursor,
+      ]);
+      if (won.length === 0) return undefined;
+
+      const { messageIds, expired } = await batch.queue(tx, nowMs);
+      const entry = { action: work.action, accountId, reason, detail: { jobId: formatId('job', id) } };
+      const entries = messageIds.map((messageId) => ({ ...entry, target: formatId('msg', messageId) }));
+      await this.audit.record(tx, { name: job.actor }, ...entries);
+      await tx.query('update jobs set cursor = $2, queued = queued + $3, expired = expired + $4 where id = $1', [
+        id,
+        batch.nextCursor ?? job.cursor,
+        messageIds.length,
+        expired,
+      ]);
+      if (batch.nextCursor === undefined) {
+        await tx.query(`update jobs set state = 'done', total = queued + expired, finished_at = $2 where id = $1`, [
+          id,
+          new Date(nowMs),
+        ]);
+      }
+      return messageIds.length;
+    });
+    if (queued) this.broker.publishWakeUp({ endpointIds: [endpointId], dueAtMs: nowMs });
+    return queued !== undefined;
+  }
+}

@@ -1,0 +1,28 @@
+import type { Uuid } from '@waybill/domain';
+import type { Endpoint, Queryable } from '@waybill/ledger';
+import type { JobEstimateDto } from './job.dto';
+
+/** Queuing holds the lane's lock, which live deliveries wait for. */
+export const BATCH_SIZE = 200;
+
+/** The ids between two others, both left out. */
+export interface Span {
+  after: Uuid;
+  before: Uuid;
+}
+
+export interface Batch {
+  /** Where the next batch starts. Undefined on the last. */
+  nextCursor?: Uuid;
+  /** Queues its messages, and counts those whose payload is gone. */
+  queue: (tx: Queryable, nowMs: number) => Promise<{ messageIds: Uuid[]; expired: number }>;
+}
+
+/** What one kind of job does. */
+export interface JobWork {
+  /** What the audit log says of each message. */
+  readonly action: string;
+  estimate(endpoint: Endpoint, span: Span): Promise<JobEstimateDto>;
+  /** Only reads, outside any transaction, so two processes may both do it. */
+  nextBatch(endpoint: Endpoint, span: Span): Promise<Batch>;
+}

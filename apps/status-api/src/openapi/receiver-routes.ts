@@ -1,0 +1,68 @@
+import type { OpenAPIObject } from '@nestjs/swagger';
+import { LIMITS } from '@waybill/domain';
+import type { Operation, Parameter, Schemas } from './openapi-types';
+
+// The receiver takes raw bytes on routes of its own and may run elsewhere, so they are described here by hand.
+
+const text = { type: 'string' };
+const rawBody = { required: true, content: { '*/*': { schema: {} } } };
+const receipt = { 'application/json': { schema: { $ref: '#/components/schemas/PublishReceipt' } } };
+
+function parameter(place: Parameter['in'], name: string, description: string, maxLength = 64): Parameter {
+  return { in: place, name, description, required: place === 'path', schema: { ...text, maxLength } };
+}
+
+const publish: Operation = {
+  operationId: 'publish',
+  tags: ['Receiver'],
+  summary: 'Publish an event',
+  description:
+    'The body is the payload, of any content type, and is delivered byte for byte. 409 where the idempotency key ' +
+    'was used for other bytes or another type; 422 where the payload breaks the schema of its type.',
+  'x-roles': ['operator', 'application', 'publisher'],
+  parameters: [
+    parameter('path', 'account', 'Whose endpoints get it.'),
+    parameter('path', 'type', 'Such as `invoice.paid`.', LIMITS.typeBytes),
+    parameter('header', 'Idempotency-Key', 'The same key again stores nothing.', LIMITS.keyBytes),
+    parameter('query', 'version', "The version of the type's schema.", LIMITS.versionBytes),
+    parameter('query', 'orderingKey', 'An `ordered` endpoint gets those of one key in order.', LIMITS.orderingKeyBytes),
+  ],
+  requestBody: rawBody,
+  responses: {
+    202: { description: 'Stored.', content: receipt },
+    200: { description: 'A duplicate: the ids are those of the first.', content: receipt },
+  },
+};
+
+const receive: Operation = {
+  operationId: 'receive',
+  tags: ['Receiver'],
+  summary: "Receive a provider's webhook",
+  description:
+    'Verified by its signature, and answered as that provider wants. Handshakes by GET or OPTIONS go to the same ' +
+    'path. 401 for a bad or stale signature, and 503 with `Retry-After` where it cannot be stored.',
+  parameters: [parameter('path', 'source', 'The id of the source.')],
+  requestBody: rawBody,
+  responses: { 200: { description: 'Stored, or already known. A few providers get another 2xx.' } },
+};
+
+export const RECEIVER_PATHS: OpenAPIObject['paths'] = {
+  '/v1/publish/{account}/{type}': { post: publish },
+  '/in/{source}': { post: receive },
+};
+
+export const RECEIVER_SCHEMAS: Schemas = {
+  PublishReceipt: {
+    type: 'object',
+    required: ['id', 'duplicate', 'messages'],
+    properties: {
+      id: { ...text, description: 'The event.' },
+      duplicate: { type: 'boolean' },
+      messages: {
+        type: 'array',
+        description: 'One for each endpoint that subscribes.',
+        items: { type: 'object', required: ['id', 'endpointId'], properties: { id: text, endpointId: text } },
+      },
+    },
+  },
+};

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from '@waybill/broker';
+import { Clock, formatId, Problem, type Uuid } from '@waybill/domain';
+import { changeMessages, Database, type MessageChange } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { AccountScope, Audit, notFound } from '../common';
+import type { ChangedMessageDto } from './replay.dto';
+
+const ACTIONS = {
+  hold: { leadsTo: 'held', rule: 'Only one that is waiting can be held.' },
+  release: { leadsTo: undefined, rule: 'Only one that is held can be released.' },
+  cancel: { leadsTo: 'cancelled', rule: 'Only one that is waiting or held can be cancelled.' },
+};
+
+@Injectable()
+export class MessageActions {
+  constructor(
+    private readonly db: Database,
+    private readonly scope: AccountScope,
+    private readonly audit: Audit,
+    private readonly broker: Broker,
+    private readonly clock: Clock,
+  ) {}
+
+  async apply(caller: Actor, id: Uuid, action: keyof typeof ACTIONS, reason: string): Promise<ChangedMessageDto> {
+    const message = await this.db.prisma.message.findUnique({ where: { id } });
+    const { accountId, endpointId } = await this.scope.owned(caller, 'message', message);
+    const nowMs = this.clock.now();
+
+    const change = await this.db.transaction(async (tx) => {
+      const [change] = await changeMessages(tx, { action, messageIds: [id], nowMs });
+      const entry = { action: `message.${action}`, target: formatId('msg', id), accountId, reason };
+      if (change?.changed) await this.audit.record(tx, caller, entry);
+      return change;
+    });
+    if (!change) throw notFound('message');
+    // Asking twice is no mistake: the first answer may have been lost.
+    if (!change.changed && change.state !== ACTIONS[action].leadsTo) {
+      throw new Problem(409, 'wrong_state', `The message is ${change.state}. ${ACTIONS[action].rule}`);
+    }
+    // A cancellation too can make a message due, by freeing its ordering key.
+    this.broker.publishWakeUp({ endpointIds: [endpointId], dueAtMs: nowMs });
+    return showChange(change);
+  }
+}
+
+export function showChange({ messageId, endpointId, state }: MessageChange): ChangedMessageDto {
+  return { id: formatId('msg', messageId), endpointId, state };
+}

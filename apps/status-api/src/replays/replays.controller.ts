@@ -1,0 +1,84 @@
+import { Body, Controller, HttpCode, HttpStatus, Post } from '@nestjs/common';
+import { ApiAcceptedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ReasonDto, UuidParam } from '../common';
+import { MessageActions } from './message-actions';
+import { ChangedMessageDto, CreateReplaysDto, ReplaysDto } from './replay.dto';
+import { ReplaysService } from './replays.service';
+
+@ApiTags('Replays')
+@Controller('v1')
+export class ReplaysController {
+  constructor(
+    private readonly replays: ReplaysService,
+    private readonly actions: MessageActions,
+  ) {}
+
+  @Post('messages/:id/replay')
+  @HttpCode(HttpStatus.ACCEPTED)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({
+    summary: 'Replay a message',
+    description:
+      'One more attempt, under the same `webhook-id`. 410 once its payload is gone, and 409 while it is held.',
+  })
+  @ApiAcceptedResponse({ type: ChangedMessageDto })
+  replayOne(
+    @Caller() caller: Actor,
+    @UuidParam('msg', 'message') id: string,
+    @Body() why: ReasonDto,
+  ): Promise<ChangedMessageDto> {
+    return this.replays.replayOne(caller, id, why.reason);
+  }
+
+  @Post('replays')
+  @HttpCode(HttpStatus.ACCEPTED)
+  @Allow('operator', 'application', 'portal')
+  @ApiOperation({
+    summary: 'Replay up to 200 messages',
+    description: 'An unknown id refuses them all. Those that cannot be replayed are skipped, unless none can.',
+  })
+  @ApiAcceptedResponse({ type: ReplaysDto })
+  replayMany(@Caller() caller: Actor, @Body() body: CreateReplaysDto): Promise<ReplaysDto> {
+    return this.replays.replayMany(caller, body);
+  }
+
+  @Post('messages/:id/hold')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator')
+  @ApiOperation({ summary: 'Hold a waiting message' })
+  @ApiOkResponse({ type: ChangedMessageDto })
+  hold(
+    @Caller() caller: Actor,
+    @UuidParam('msg', 'message') id: string,
+    @Body() why: ReasonDto,
+  ): Promise<ChangedMessageDto> {
+    return this.actions.apply(caller, id, 'hold', why.reason);
+  }
+
+  @Post('messages/:id/release')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator')
+  @ApiOperation({ summary: 'Release a held message' })
+  @ApiOkResponse({ type: ChangedMessageDto })
+  release(
+    @Caller() caller: Actor,
+    @UuidParam('msg', 'message') id: string,
+    @Body() why: ReasonDto,
+  ): Promise<ChangedMessageDto> {
+    return this.actions.apply(caller, id, 'release', why.reason);
+  }
+
+  @Post('messages/:id/cancel')
+  @HttpCode(HttpStatus.OK)
+  @Allow('operator')
+  @ApiOperation({ summary: 'Cancel a waiting or held message' })
+  @ApiOkResponse({ type: ChangedMessageDto })
+  cancel(
+    @Caller() caller: Actor,
+    @UuidParam('msg', 'message') id: string,
+    @Body() why: ReasonDto,
+  ): Promise<ChangedMessageDto> {
+    return this.actions.apply(caller, id, 'cancel', why.reason);
+  }
+}

@@ -1,0 +1,113 @@
+import { Injectable } from '@nestjs/common';
+import { Broker } from '@waybill/broker';
+import { Clock, formatId, Problem, type Uuid } from '@waybill/domain';
+import { changeMessages, Database, type Message, type MessageChange, type Queryable } from '@waybill/ledger';
+import type { Actor } from '@waybill/service';
+import { AccountScope, admits, Allowances, Audit, notFound, uuidOf } from '../common';
+import { claimPayloads } from './claim-payloads';
+import { showChange } from './message-actions';
+import type { ChangedMessageDto, CreateReplaysDto, ReplaysDto, SkipCode } from './replay.dto';
+
+const REFUSALS: Record<SkipCode, { status: number; detail: string }> = {
+  payload_expired: { status: 410, detail: 'The payload has expired or was erased. Publish the event again.' },
+  message_held: { status: 409, detail: 'The message is held. An operator can release it.' },
+  message_cancelled: { status: 409, detail: 'The message was cancelled. Only an operator can replay it.' },
+  endpoint_deleted: { status: 409, detail: 'The endpoint of this message has been deleted.' },
+  too_many_replays: { status: 409, detail: 'Too many replays of this message are waiting. Let them be sent first.' },
+};
+
+interface Outcome {
+  queued: MessageChange[];
+  skipped: { id: Uuid; code: SkipCode }[];
+}
+
+@Injectable()
+export class ReplaysService {
+  constructor(
+    private readonly db: Database,
+    private readonly scope: AccountScope,
+    private readonly allowances: Allowances,
+    private readonly audit: Audit,
+    private readonly broker: Broker,
+    private readonly clock: Clock,
+  ) {}
+
+  async replayOne(caller: Actor, id: Uuid, reason: string): Promise<ChangedMessageDto> {
+    const { queued } = await this.replay(caller, [id], reason);
+    return showChange(queued[0] as MessageChange);
+  }
+
+  async replayMany(caller: Actor, { messageIds, reason }: CreateReplaysDto): Promise<ReplaysDto> {
+    const ids = new Set(messageIds.map((id) => uuidOf('msg', id, 'messageIds')));
+    const { queued, skipped } = await this.replay(caller, [...ids], reason);
+    return {
+      queued: queued.length,
+      messages: queued.map(showChange),
+      skipped: skipped.map(({ id, code }) => ({ id: formatId('msg', id), code, detail: REFUSALS[code].detail })),
+    };
+  }
+
+  /** Queues at least one of the messages, or throws why not. One unknown id refuses them all. */
+  private async replay(caller: Actor, ids: Uuid[], reason: string): Promise<Outcome> {
+    const visible = await this.scope.filter(caller);
+    const messages = await this.db.prisma.message.findMany({ where: { id: { in: ids } }, orderBy: { id: 'asc' } });
+    const unknown = ids.find(
+      (id) => !messages.some((message) => message.id === id && admits(visible, message.accountId)),
+    );
+    if (unknown) throw notFound(`message as ${formatId('msg', unknown)}`);
+
+    await this.allowances.spend(
+      'replays',
+      messages.map(({ accountId }) => accountId),
+    );
+    const outcome = await this.db.transaction((tx) => this.queue(tx, caller, messages, reason));
+
+    const [refused] = outcome.queued.length === 0 ? outcome.skipped : [];
+    if (refused) throw new Problem(REFUSALS[refused.code].status, refused.code, REFUSALS[refused.code].detail);
+    const endpointIds = [...new Set(outcome.queued.map(({ endpointId }) => endpointId))];
+    this.broker.publishWakeUp({ endpointIds, dueAtMs: this.clock.now() });
+    return outcome;
+  }
+
+  private async queue(tx: Queryable, caller: Actor, messages: Message[], reason: string): Promise<Outcome> {
+    const claimed = await claimPayloads(
+      tx,
+      messages.map(({ eventId }) => eventId),
+    );
+    const barredBy = ({ eventId, state }: Message): SkipCode | undefined => {
+      if (!claimed.has(eventId)) return 'payload_expired';
+      return state === 'cancelled' && caller.role !== 'operator' ? 'message_cancelled' : undefined;
+    };
+    const changes = await changeMessages(tx, {
+      action: 'replay',
+      messageIds: messages.filter((message) => !barredBy(message)).map(({ id }) => id),
+      nowMs: this.clock.now(),
+      urgent: messages.length === 1,
+    });
+
+    const outcome: Outcome = { queued: [], skipped: [] };
+    const entries = [];
+    for (const message of messages) {
+      const { id, accountId } = message;
+      const change = changes.find(({ messageId }) => messageId === id);
+      if (change?.changed) {
+        outcome.queued.push(change);
+        entries.push({ action: 'message.replay', target: formatId('msg', id), accountId, reason });
+      } else {
+        outcome.skipped.push({ id, code: barredBy(message) ?? (await whyUnchanged(tx, message, change)) });
+      }
+    }
+    await this.audit.record(tx, caller, ...entries);
+    return outcome;
+  }
+}
+
+async function whyUnchanged(
+  tx: Queryable,
+  { endpointId, accountId }: Message,
+  change?: MessageChange,
+): Promise<SkipCode> {
+  if (change?.state === 'held') return 'message_held';
+  const endpoints = await tx.query('select from endpoints where id = $1 and account_id = $2', [endpointId, accountId]);
+  return endpoints.length === 0 ? 'endpoint_deleted' : 'too_many_replays';
+}

@@ -1,0 +1,126 @@
+import { PartialType } from '@nestjs/swagger';
+import { LIMITS } from '@waybill/domain';
+import { PROVIDER_NAMES } from '@waybill/providers';
+import {
+  EnumField,
+  IdField,
+  IntField,
+  MapField,
+  NumberField,
+  ObjectField,
+  OptionalReasonDto,
+  TextField,
+  TimeField,
+} from '../common';
+
+const optional = true;
+const MONTH_SECONDS = 30 * 86_400;
+
+export class SourceObjectiveDto {
+  @IntField('Alert when no event has come for this long.', { optional, min: 1, max: MONTH_SECONDS })
+  maxSilenceSeconds?: number;
+
+  @NumberField('Alert when more than this share of its attempts fail.', { optional, min: 0, max: 100 })
+  maxErrorPercent?: number;
+}
+
+export class CreateSourceDto extends OptionalReasonDto {
+  @IdField('Of your choosing. It becomes part of its URL.', { example: 'github' })
+  id!: string;
+
+  @IdField('Who gets its events.', { example: 'acme' })
+  account!: string;
+
+  @EnumField('Whose signatures it verifies.', PROVIDER_NAMES, { example: 'github' })
+  provider!: string;
+
+  @TextField('Any one of them verifies a request. Never read back.', { max: 4096, list: { max: 10 } })
+  secrets!: string[];
+
+  @IntField("How old a signature may be. Null is the provider's own window.", {
+    optional,
+    nullable: true,
+    min: 1,
+    max: MONTH_SECONDS,
+  })
+  toleranceSeconds?: number | null;
+
+  @TextField('The types to deliver; others are only kept. Empty means all.', {
+    optional,
+    max: LIMITS.typeBytes,
+    list: { max: LIMITS.typePatterns },
+  })
+  eventTypes?: string[];
+
+  @MapField("The provider's own options. Tokens are read back as `***`.", 'json', { optional, nullable: true })
+  options?: Record<string, unknown> | null;
+
+  @TextField('Who answers for it.', { optional, nullable: true, max: 200 })
+  owner?: string | null;
+
+  @ObjectField('What alerts expect of it, in place of its measured traffic.', SourceObjectiveDto, {
+    optional,
+    nullable: true,
+  })
+  objective?: SourceObjectiveDto | null;
+}
+
+export class UpdateSourceDto extends PartialType(CreateSourceDto, { skipNullProperties: false }) {
+  @TextField('Ignored.', { optional })
+  url?: string;
+
+  @IntField('Ignored.', { optional, min: 0, max: 10 })
+  secretCount?: number;
+
+  @TimeField('Ignored.', { optional })
+  createdAt?: Date;
+}
+
+export class SourceDto {
+  @IdField('Its id.')
+  id!: string;
+
+  @IdField('Who gets its events.')
+  account!: string;
+
+  @EnumField('Whose signatures it verifies.', PROVIDER_NAMES)
+  provider!: string;
+
+  @TextField('What to give the provider.')
+  url!: string;
+
+  @IntField('How many secrets it has.')
+  secretCount!: number;
+
+  @IntField("How old a signature may be. Null is the provider's own window.", { nullable: true })
+  toleranceSeconds!: number | null;
+
+  @TextField('The types that are delivered. Empty means all.', { list: true })
+  eventTypes!: string[];
+
+  @MapField("The provider's own options, with `***` for a token.", 'json')
+  options!: Record<string, unknown>;
+
+  @TextField('Who answers for it.', { nullable: true })
+  owner!: string | null;
+
+  @ObjectField('What alerts expect of it.', SourceObjectiveDto, { nullable: true })
+  objective!: SourceObjectiveDto | null;
+
+  @TimeField('When it was created.')
+  createdAt!: Date;
+}
+
+export class RefusalDto {
+  @TimeField('When the request came.')
+  at!: Date;
+
+  @IntField('The status that it got.')
+  status!: number;
+
+  @TextField('The code of its problem document.')
+  code!: string;
+
+  @TextField('The likely cause, and what to check.')
+  cause!: string;
+}

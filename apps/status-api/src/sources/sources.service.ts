@@ -1,0 +1,156 @@
+import { Injectable } from '@nestjs/common';
+import { checkTypePatterns, Clock, type SourceObjective, type SourceSecrets, timeOfUuid } from '@waybill/domain';
+import { Database, Prisma, type Source } from '@waybill/ledger';
+import { checkSource } from '@waybill/providers';
+import { type Actor, CoreSettings, Keyring } from '@waybill/service';
+import {
+  type AccountPageQuery,
+  AccountScope,
+  changesTo,
+  ConfigurationStore,
+  type DeletedDto,
+  HIDDEN,
+  idRange,
+  newestFirst,
+  type Page,
+  type PageQuery,
+  refuseFixed,
+  restoreValue,
+  toPage,
+} from '../common';
+import type { CreateSourceDto, RefusalDto, SourceDto, UpdateSourceDto } from './source.dto';
+
+const SECRET_OPTION = /token|secret|password/i;
+
+@Injectable()
+export class SourcesService {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly keyring: Keyring,
+    private readonly settings: CoreSettings,
+    private readonly clock: Clock,
+  ) {}
+
+  async create(caller: Actor, request: CreateSourceDto): Promise<SourceDto> {
+    const { reason, account: accountId, secrets, options, objective, ...columns } = request;
+    await this.scope.account(caller, accountId);
+    checkTypePatterns(columns.eventTypes ?? []);
+    const data = {
+      ...columns,
+      accountId,
+      sealedSecrets: this.seal(columns.provider, { secrets, options: restoreOptions(options ?? {}, {}) }),
+      objective: objectiveColumn(objective),
+      createdAt: new Date(this.clock.now()),
+    };
+    return this.store.editAccount(caller, { accountId, noun: 'source' }, async ({ tx, record }) => {
+      const source = await tx.source.create({ data });
+      await record({
+        action: 'source.create',
+        target: source.id,
+        accountId,
+        reason,
+        detail: { provider: source.provider },
+      });
+      return this.show(source);
+    });
+  }
+
+  async list(caller: Actor, query: AccountPageQuery): Promise<Page<SourceDto>> {
+    const { after, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...after, accountId: await this.scope.filter(caller, query.account) };
+    const sources = await this.db.prisma.source.findMany({ where, ...order });
+    return toPage(sources, query, keyOf, (source) => this.show(source));
+  }
+
+  async get(caller: Actor, id: string): Promise<SourceDto> {
+    return this.show(await this.scope.source(caller, id));
+  }
+
+  async update(caller: Actor, id: string, { reason, ...patch }: UpdateSourceDto): Promise<SourceDto> {
+    const { accountId } = await this.scope.source(caller, id);
+    checkTypePatterns(patch.eventTypes ?? []);
+
+    return this.store.editAccount(caller, { accountId, noun: 'source' }, async ({ tx, record }) => {
+      const before = await tx.source.findUniqueOrThrow({ where: { id, accountId } });
+      const stored = this.keyring.openJson<SourceSecrets>(before.sealedSecrets);
+      const changes = changesTo(this.show(before), {
+        ...patch,
+        url: undefined,
+        secretCount: undefined,
+        createdAt: undefined,
+      });
+      refuseFixed(changes, ['id', 'account']);
+
+      const { secrets = stored.secrets, options = stored.options, objective, ...columns } = changes;
+      const sealedSecrets = this.seal(columns.provider ?? before.provider, {
+        secrets,
+        options: restoreOptions(options ?? {}, stored.options),
+      });
+      const data = { ...columns, sealedSecrets, objective: objectiveColumn(objective) };
+      const source = await tx.source.update({ where: { id }, data });
+      const fields = Object.keys(changes);
+      if (fields.length > 0)
+        await record({ action: 'source.update', target: id, accountId, reason, detail: { fields } });
+      return this.show(source);
+    });
+  }
+
+  async delete(caller: Actor, id: string, reason?: string): Promise<DeletedDto> {
+    const { accountId } = await this.scope.source(caller, id);
+    await this.store.editAccount(caller, { accountId, noun: 'source' }, async ({ tx, record }) => {
+      await tx.source.delete({ where: { id, accountId } });
+      await record({ action: 'source.delete', target: id, accountId, reason });
+    });
+    return { id, deleted: true };
+  }
+
+  async refusals(caller: Actor, sourceId: string, query: PageQuery): Promise<Page<RefusalDto>> {
+    await this.scope.source(caller, sourceId);
+    const where = { sourceId, id: idRange(query) };
+    const rows = await this.db.prisma.refusal.findMany({ where, orderBy: { id: 'desc' }, take: query.limit + 1 });
+    return toPage(
+      rows,
+      query,
+      ({ id }) => id,
+      ({ id, status, code, cause }) => ({ at: new Date(timeOfUuid(id)), status, code, cause }),
+    );
+  }
+
+  private seal(provider: string, secrets: SourceSecrets): Buffer<ArrayBuffer> {
+    checkSource({ provider, ...secrets });
+    return this.keyring.sealJson(secrets);
+  }
+
+  private show(source: Source): SourceDto {
+    const { secrets, options } = this.keyring.openJson<SourceSecrets>(source.sealedSecrets);
+    return {
+      id: source.id,
+      account: source.accountId,
+      provider: source.provider,
+      url: `${this.settings.receiverUrl}/in/${source.id}`,
+      secretCount: secrets.length,
+      toleranceSeconds: source.toleranceSeconds,
+      eventTypes: source.eventTypes,
+      options: mapOptions(options, (name, value) => (SECRET_OPTION.test(name) ? HIDDEN : value)),
+      owner: source.owner,
+      objective: source.objective as SourceObjective | null,
+      createdAt: source.createdAt,
+    };
+  }
+}
+
+type Options = SourceSecrets['options'];
+
+function restoreOptions(given: Options, stored: Options): Options {
+  return mapOptions(given, (name, value) => restoreValue(value, stored[name], 'options'));
+}
+
+function mapOptions(options: Options, map: (name: string, value: unknown) => unknown): Options {
+  return Object.fromEntries(Object.entries(options).map(([name, value]) => [name, map(name, value)]));
+}
+
+function objectiveColumn(objective: SourceObjective | null | undefined): Prisma.SourceCreateInput['objective'] {
+  return objective === null ? Prisma.DbNull : objective && { ...objective };
+}

@@ -1,0 +1,58 @@
+import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
+import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
+import { type Actor, Allow, Caller } from '@waybill/service';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, PageQuery } from '../common';
+import { PortalLinksService } from './portal-links.service';
+import { CreatePortalLinkDto, NewPortalLinkDto, PortalLinkDto } from './token.dto';
+
+@ApiTags('Portal links')
+@Controller('v1/accounts/:id/portal-links')
+@Allow('operator', 'application')
+export class PortalLinksController {
+  constructor(private readonly links: PortalLinksService) {}
+
+  @Post()
+  @ApiOperation({ summary: 'Create a portal link', description: 'Its token acts for this account, for an hour.' })
+  @ApiCreatedResponse({ type: NewPortalLinkDto })
+  create(
+    @Caller() caller: Actor,
+    @IdParam('account') id: string,
+    @Body() body: CreatePortalLinkDto,
+  ): Promise<NewPortalLinkDto> {
+    return this.links.create(caller, id, body);
+  }
+
+  @Get()
+  @ApiOperation({ summary: 'List the portal links that still work' })
+  @ApiPage(PortalLinkDto)
+  list(
+    @Caller() caller: Actor,
+    @IdParam('account') id: string,
+    @Query() query: PageQuery,
+  ): Promise<Page<PortalLinkDto>> {
+    return this.links.list(caller, id, query);
+  }
+
+  @Delete()
+  @ApiOperation({ summary: "Revoke all of an account's portal links" })
+  @ApiOkResponse({ type: DeletedDto })
+  revokeAll(
+    @Caller() caller: Actor,
+    @IdParam('account') id: string,
+    @Query() why: OptionalReasonDto,
+  ): Promise<DeletedDto> {
+    return this.links.revokeAll(caller, id, why.reason);
+  }
+
+  @Delete(':linkId')
+  @ApiOperation({ summary: 'Revoke a portal link' })
+  @ApiOkResponse({ type: DeletedDto })
+  revoke(
+    @Caller() caller: Actor,
+    @IdParam('account') accountId: string,
+    @IdParam('portal link', 'linkId') id: string,
+    @Query() why: OptionalReasonDto,
+  ): Promise<DeletedDto> {
+    return this.links.revoke(caller, { accountId, id }, why.reason);
+  }
+}

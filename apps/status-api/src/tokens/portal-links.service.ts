@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { Clock, formatId, HOUR_MS, newUuid } from '@waybill/domain';
+import { Database, type Token } from '@waybill/ledger';
+import { type Actor, CoreSettings, generateToken, hashSecret } from '@waybill/service';
+import {
+  AccountScope,
+  ConfigurationStore,
+  type DeletedDto,
+  newestFirst,
+  type Page,
+  type PageQuery,
+  toPage,
+} from '../common';
+import type { CreatePortalLinkDto, NewPortalLinkDto, PortalLinkDto } from './token.dto';
+
+@Injectable()
+export class PortalLinksService {
+  constructor(
+    private readonly db: Database,
+    private readonly store: ConfigurationStore,
+    private readonly scope: AccountScope,
+    private readonly settings: CoreSettings,
+    private readonly clock: Clock,
+  ) {}
+
+  async create(caller: Actor, accountId: string, { actor, reason }: CreatePortalLinkDto): Promise<NewPortalLinkDto> {
+    await this.scope.account(caller, accountId);
+    const nowMs = this.clock.now();
+    const token = generateToken('portal');
+    const data = {
+      id: formatId('tok', newUuid(nowMs)),
+      kind: 'portal',
+      tokenHash: hashSecret(token),
+      accountId,
+      // Prefixed, so that a portal user cannot pass for a key in the audit log.
+      actor: `portal:${actor ?? accountId}`,
+      expiresAt: new Date(nowMs + HOUR_MS),
+      createdAt: new Date(nowMs),
+    };
+    return this.store.editAccount(caller, { accountId, noun: 'account' }, async ({ tx, record }) => {
+      const link = await tx.token.create({ data });
+      await record({ action: 'portal_link.create', target: link.id, accountId, reason, detail: { actor: link.actor } });
+      // In the fragment, which browsers send to no server.
+      return { ...show(link), token, url: `${this.settings.publicUrl}/portal#token=${token}` };
+    });
+  }
+
+  async list(caller: Actor, accountId: string, query: PageQuery): Promise<Page<PortalLinkDto>> {
+    await this.scope.account(caller, accountId);
+    const { after, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...after, accountId, expiresAt: { gt: new Date(this.clock.now()) } };
+    return toPage(await this.db.prisma.token.findMany({ where, ...order }), query, keyOf, show);
+  }
+
+  async revoke(
+    caller: Actor,
+    { accountId, id }: { accountId: string; id: string },
+    reason?: string,
+  ): Promise<DeletedDto> {
+    await this.scope.account(caller, accountId);
+    await this.store.edit(caller, 'portal link', async ({ tx, record }) => {
+      await tx.token.delete({ where: { id, accountId } });
+      await record({ action: 'portal_link.revoke', target: id, accountId, reason });
+    });
+    return { id, deleted: true };
+  }
+
+  async revokeAll(caller: Actor, accountId: string, reason?: string): Promise<DeletedDto> {
+    await this.scope.account(caller, accountId);
+    await this.store.edit(caller, 'account', async ({ tx, record }) => {
+      const { count } = await tx.token.deleteMany({ where: { accountId } });
+      await record({ action: 'portal_link.revoke_all', target: accountId, accountId, reason, detail: { count } });
+    });
+    return { id: accountId, deleted: true };
+  }
+}
+
+function show({ id, actor, expiresAt, createdAt }: Token): PortalLinkDto {
+  return { id, actor, expiresAt, createdAt };
+}

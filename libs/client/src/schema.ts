@@ -1,0 +1,5928 @@
+// Generated from the OpenAPI document by `npm run client`. Do not edit.
+
+export interface paths {
+  '/v1/publish/{account}/{type}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Publish an event
+     * @description The body is the payload, of any content type, and is delivered byte for byte. 409 where the idempotency key was used for other bytes or another type; 422 where the payload breaks the schema of its type.
+     *
+     *     Roles: operator, application, publisher.
+     */
+    post: operations['publish'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/in/{source}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Receive a provider's webhook
+     * @description Verified by its signature, and answered as that provider wants. Handshakes by GET or OPTIONS go to the same path. 401 for a bad or stale signature, and 503 with `Retry-After` where it cannot be stored.
+     */
+    post: operations['receive'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/accounts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List accounts
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Accounts_list'];
+    put?: never;
+    /**
+     * Create an account
+     * @description Roles: operator, application.
+     */
+    post: operations['Accounts_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/accounts/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get an account
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Accounts_get'];
+    put?: never;
+    post?: never;
+    /**
+     * Delete an account
+     * @description Its configuration goes at once. Its log is hidden at once, and erased in the background.
+     *
+     *     Roles: operator, application.
+     */
+    delete: operations['Accounts_delete'];
+    options?: never;
+    head?: never;
+    /**
+     * Change an account
+     * @description Roles: operator, application, portal.
+     */
+    patch: operations['Accounts_update'];
+    trace?: never;
+  };
+  '/v1/accounts/{id}/alert-secret': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Reveal the secret that signs its alerts
+     * @description Audited.
+     *
+     *     Roles: operator, application, portal.
+     */
+    get: operations['Accounts_alertSecret'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List endpoints
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Endpoints_list'];
+    put?: never;
+    /**
+     * Create an endpoint
+     * @description Roles: operator, application, portal.
+     */
+    post: operations['Endpoints_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get an endpoint
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Endpoints_get'];
+    put?: never;
+    post?: never;
+    /**
+     * Delete an endpoint
+     * @description Its waiting messages are cancelled. Its log stays.
+     *
+     *     Roles: operator, application, portal.
+     */
+    delete: operations['Endpoints_delete'];
+    options?: never;
+    head?: never;
+    /**
+     * Change an endpoint
+     * @description A field that is given replaces the stored one, and `***` keeps a stored credential. A new URL closes the breaker and brings retries forward. When a portal token changes the host, stored credentials are cleared.
+     *
+     *     Roles: operator, application, portal.
+     */
+    patch: operations['Endpoints_update'];
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/pause': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Pause an endpoint
+     * @description It still gets messages, and they wait.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['EndpointActions_pause'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/resume': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Resume a paused or disabled endpoint
+     * @description Roles: operator, application, portal.
+     */
+    post: operations['EndpointActions_resume'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/secret': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Reveal its signing secret
+     * @description Audited.
+     *
+     *     Roles: operator, application, portal.
+     */
+    get: operations['EndpointActions_secret'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/rotate-secret': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Rotate its signing secret
+     * @description During the overlap, both secrets sign.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['EndpointActions_rotateSecret'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/test': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Send it a `waybill.test` event
+     * @description No other endpoint gets it. Rate-limited.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['EndpointActions_test'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/sources': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List sources
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Sources_list'];
+    put?: never;
+    /**
+     * Create a source
+     * @description Roles: operator.
+     */
+    post: operations['Sources_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/sources/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get a source
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Sources_get'];
+    put?: never;
+    post?: never;
+    /**
+     * Delete a source
+     * @description Roles: operator.
+     */
+    delete: operations['Sources_delete'];
+    options?: never;
+    head?: never;
+    /**
+     * Change a source
+     * @description Roles: operator.
+     */
+    patch: operations['Sources_update'];
+    trace?: never;
+  };
+  '/v1/sources/{id}/refusals': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List the requests that it refused lately, with the likely cause
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Sources_refusals'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/event-types': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List event types
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['EventTypes_list'];
+    put?: never;
+    /**
+     * Create an event type
+     * @description Roles: operator.
+     */
+    post: operations['EventTypes_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/event-types/{name}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get an event type
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['EventTypes_get'];
+    put?: never;
+    post?: never;
+    /**
+     * Delete an event type
+     * @description Roles: operator.
+     */
+    delete: operations['EventTypes_delete'];
+    options?: never;
+    head?: never;
+    /**
+     * Change an event type
+     * @description Roles: operator.
+     */
+    patch: operations['EventTypes_update'];
+    trace?: never;
+  };
+  '/v1/events': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List events
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Events_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/events/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an event
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Events_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List messages
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Messages_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a message
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Messages_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/attempts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List attempts
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Attempts_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/attempts/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an attempt, with its request’s headers
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Attempts_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/attempts/{id}/curl': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Copy an attempt as a curl command
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Attempts_curl'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}/payload': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read a message’s payload
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Payloads_ofMessage'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/events/{id}/payload': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an event’s payload
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Payloads_ofEvent'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/trace/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Tell one event’s whole story
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Trace_trace'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/events/export': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export events as NDJSON
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Export_events'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/export': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export messages as NDJSON
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Export_messages'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/attempts/export': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Export attempts as NDJSON
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Export_attempts'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/events/erase': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Erase events’ payloads and responses, and cancel their waiting messages
+     * @description Roles: operator.
+     */
+    post: operations['Erasure_erase'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/dead-letters': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Count dead letters and held messages by endpoint and cause
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['DeadLetters_summary'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}/replay': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Replay a message
+     * @description One more attempt, under the same `webhook-id`. 410 once its payload is gone, and 409 while it is held.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['Replays_replayOne'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/replays': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Replay up to 200 messages
+     * @description An unknown id refuses them all. Those that cannot be replayed are skipped, unless none can.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['Replays_replayMany'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}/hold': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Hold a waiting message
+     * @description Roles: operator.
+     */
+    post: operations['Replays_hold'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}/release': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Release a held message
+     * @description Roles: operator.
+     */
+    post: operations['Replays_release'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/messages/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Cancel a waiting or held message
+     * @description Roles: operator.
+     */
+    post: operations['Replays_cancel'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/recover': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Replay an endpoint's dead letters
+     * @description Roles: operator, application, portal.
+     */
+    post: operations['Jobs_recover'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/backfill': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Send an endpoint the past events that it would get under today's rules, and never got
+     * @description Roles: operator, application.
+     */
+    post: operations['Jobs_backfill'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/jobs': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List jobs
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Jobs_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/jobs/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get a job and its progress
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['Jobs_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/jobs/{id}/cancel': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Cancel a job
+     * @description What it has already queued is still sent.
+     *
+     *     Roles: operator, application, portal.
+     */
+    post: operations['Jobs_cancel'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/endpoints/{id}/health': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an endpoint's last hour, its breaker and its backlog
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['History_endpointHealth'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/rollups': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List hourly history
+     * @description One row for each hour with traffic: of one endpoint, source or event type, or else of all that the key may see.
+     *
+     *     Roles: operator, application, viewer, portal.
+     */
+    get: operations['History_listRollups'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/seen-event-types': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List up to 1,000 event types received in the last seven days
+     * @description Roles: operator, application, viewer, portal.
+     */
+    get: operations['History_listSeenEventTypes'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/overview': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read queue age, throughput, and what needs attention
+     * @description Roles: operator, application, viewer.
+     */
+    get: operations['History_overview'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/alerts': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List alerts
+     * @description Roles: operator, viewer, application, portal.
+     */
+    get: operations['Alerts_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/incidents': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List incidents
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Incidents_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/incidents/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Read an incident
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Incidents_get'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/incidents/{id}/notes': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Add a public note to an incident
+     * @description Roles: operator.
+     */
+    post: operations['Incidents_addNote'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/incidents/{id}/notes/{noteId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Take a note off the public page
+     * @description Roles: operator.
+     */
+    delete: operations['Incidents_removeNote'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/keys': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List keys
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Keys_list'];
+    put?: never;
+    /**
+     * Create a key
+     * @description Roles: operator.
+     */
+    post: operations['Keys_create'];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/keys/{id}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Get a key
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Keys_get'];
+    put?: never;
+    post?: never;
+    /**
+     * Delete a key
+     * @description Roles: operator.
+     */
+    delete: operations['Keys_delete'];
+    options?: never;
+    head?: never;
+    /**
+     * Change a key
+     * @description Roles: operator.
+     */
+    patch: operations['Keys_update'];
+    trace?: never;
+  };
+  '/v1/accounts/{id}/portal-links': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List the portal links that still work
+     * @description Roles: operator, application.
+     */
+    get: operations['PortalLinks_list'];
+    put?: never;
+    /**
+     * Create a portal link
+     * @description Its token acts for this account, for an hour.
+     *
+     *     Roles: operator, application.
+     */
+    post: operations['PortalLinks_create'];
+    /**
+     * Revoke all of an account's portal links
+     * @description Roles: operator, application.
+     */
+    delete: operations['PortalLinks_revokeAll'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/accounts/{id}/portal-links/{linkId}': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /**
+     * Revoke a portal link
+     * @description Roles: operator, application.
+     */
+    delete: operations['PortalLinks_revoke'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/sessions': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /**
+     * Sign in
+     * @description Exchanges the key in `Authorization` for a token of 12 hours.
+     *
+     *     Roles: operator, application, viewer.
+     */
+    post: operations['Sessions_signIn'];
+    /**
+     * Sign out
+     * @description Revokes the session or portal token in `Authorization`.
+     *
+     *     Roles: operator, application, viewer, portal.
+     */
+    delete: operations['Sessions_signOut'];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/me': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * Describe the caller
+     * @description Roles: operator, application, publisher, viewer, portal.
+     */
+    get: operations['Sessions_me'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  '/v1/audit': {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /**
+     * List who did what, and why
+     * @description Roles: operator, viewer.
+     */
+    get: operations['Audit_list'];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+  schemas: {
+    CreateAccount: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Of your choosing.
+       * @example acme
+       */
+      id: string;
+      /**
+       * @description What people call it.
+       * @example Acme Inc.
+       */
+      name: string;
+      /** @description One of your own services, which may have private addresses. Operators only. */
+      internal?: boolean;
+      /**
+       * Format: email
+       * @description Where its alerts are mailed. One set in the portal must be confirmed.
+       */
+      ownerEmail?: string | null;
+      /** @description Where its alerts are posted. */
+      alertUrl?: string | null;
+      /** @description Signs its alerts. Generated when left out. */
+      alertSecret?: string;
+      /**
+       * @description Payload fields to keep out of the log.
+       * @example [
+       *       "customer.email"
+       *     ]
+       */
+      maskedPaths?: string[];
+      /** @description Publishing is refused while this many messages wait. Operators only. */
+      maxBacklog?: number | null;
+    };
+    Account: {
+      /** @description Its id. */
+      id: string;
+      /** @description What people call it. */
+      name: string;
+      /** @description One of your own services, which may have private addresses. */
+      internal: boolean;
+      /**
+       * Format: email
+       * @description Where its alerts are mailed.
+       */
+      ownerEmail: string | null;
+      /** @description False while an address set in the portal awaits its confirmation. */
+      ownerEmailConfirmed: boolean;
+      /** @description Where its alerts are posted, without the password. A viewer sees only the origin. */
+      alertUrl: string | null;
+      /** @description Signs its alerts. Given only in answer to a request that sets `alertUrl`. */
+      alertSecret?: string;
+      /** @description Payload fields kept out of the log. */
+      maskedPaths: string[];
+      /** @description Publishing is refused while this many messages wait. */
+      maxBacklog: number | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    UpdateAccount: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Of your choosing.
+       * @example acme
+       */
+      id?: string;
+      /**
+       * @description What people call it.
+       * @example Acme Inc.
+       */
+      name?: string;
+      /** @description One of your own services, which may have private addresses. Operators only. */
+      internal?: boolean;
+      /**
+       * Format: email
+       * @description Where its alerts are mailed. One set in the portal must be confirmed.
+       */
+      ownerEmail?: string | null;
+      /** @description Where its alerts are posted. */
+      alertUrl?: string | null;
+      /** @description Signs its alerts. Generated when left out. */
+      alertSecret?: string;
+      /**
+       * @description Payload fields to keep out of the log.
+       * @example [
+       *       "customer.email"
+       *     ]
+       */
+      maskedPaths?: string[];
+      /** @description Publishing is refused while this many messages wait. Operators only. */
+      maxBacklog?: number | null;
+      /** @description Ignored. */
+      ownerEmailConfirmed?: boolean;
+      /**
+       * Format: date-time
+       * @description Ignored.
+       */
+      createdAt?: string;
+    };
+    Deleted: {
+      /** @description What was deleted. */
+      id: string;
+      /** @description Always true. */
+      deleted: boolean;
+    };
+    AlertSecret: {
+      /** @description Verifies alerts, as a Standard Webhooks secret. */
+      alertSecret: string;
+    };
+    ExtraSignature: {
+      /**
+       * @description The name of the header.
+       * @example x-acme-signature
+       */
+      header: string;
+      /**
+       * @description Of the HMAC.
+       * @default sha256
+       * @enum {string}
+       */
+      algorithm?: 'sha1' | 'sha256' | 'sha512';
+      /**
+       * @description Of the signature.
+       * @default hex
+       * @enum {string}
+       */
+      encoding?: 'hex' | 'base64';
+      /**
+       * @description What is signed, with `{id}`, `{timestamp}` and `{body}`.
+       * @default {body}
+       */
+      template?: string;
+      /**
+       * @description The value, with `{signature}`, `{id}` and `{timestamp}`.
+       * @default {signature}
+       */
+      format?: string;
+      /** @description The key of the HMAC. Read back as `***`. */
+      secret: string;
+    };
+    EndpointTls: {
+      /** @description The certificate authorities to trust, as PEM. */
+      ca?: string;
+      /** @description A client certificate, as PEM. */
+      cert?: string;
+      /** @description Its private key, as PEM. Read back as `***`. */
+      key?: string;
+    };
+    CreateEndpoint: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /** @description Generated when left out. */
+      id?: string;
+      /**
+       * @description Whose it is. Only a portal token may leave it out.
+       * @example acme
+       */
+      account?: string;
+      /**
+       * @description Credentials in it are sent as Basic authentication.
+       * @example https://example.com/hooks
+       */
+      url: string;
+      /** @description A note for people. */
+      description?: string | null;
+      /**
+       * @description The types that it gets, where `*` matches anything. Empty means all.
+       * @example [
+       *       "invoice.*"
+       *     ]
+       */
+      eventTypes?: string[];
+      /** @description It gets only events that these sources verified. Empty means all. */
+      sources?: string[];
+      /** @description Conditions on the fields of a payload. */
+      filter?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Its signing secret: `whsec_` and base64. Generated when left out. */
+      secret?: string;
+      /** @description Your own HMAC header, sent beside the standard one. */
+      extraSignature?: components['schemas']['ExtraSignature'] | null;
+      /** @description Sent with every request. Values are read back as `***`. */
+      headers?: {
+        [key: string]: string;
+      } | null;
+      /** @description A private authority, or a client certificate. */
+      tls?: components['schemas']['EndpointTls'] | null;
+      /**
+       * @description Requests at once, across all workers.
+       * @default 10
+       */
+      maxConcurrency?: number;
+      /** @description Requests a second, across all workers. */
+      ratePerSecond?: number | null;
+      /**
+       * @description The time to connect.
+       * @default 5000
+       */
+      connectTimeoutMs?: number;
+      /**
+       * @description The time for the whole attempt.
+       * @default 15000
+       */
+      timeoutMs?: number;
+      /**
+       * @description Seconds before each retry.
+       * @default [
+       *       5,
+       *       30,
+       *       300,
+       *       1800,
+       *       7200,
+       *       18000,
+       *       36000,
+       *       50400,
+       *       72000,
+       *       86400
+       *     ]
+       */
+      retrySchedule?: number[];
+      /**
+       * @description Statuses that fail a message at once.
+       * @default [
+       *       413,
+       *       415,
+       *       422
+       *     ]
+       */
+      permanentStatuses?: number[];
+      /**
+       * @description Failures in a row that open the breaker. 0 turns it off.
+       * @default 10
+       */
+      breakerThreshold?: number;
+      /** @description Sends the messages of one `orderingKey` one at a time, in order. */
+      ordered?: boolean;
+    };
+    EndpointWithSecret: {
+      /** @description Its id. */
+      id: string;
+      /** @description Whose it is. */
+      account: string;
+      /** @description Without its password. A viewer sees only the origin. */
+      url: string;
+      /** @description A note for people. */
+      description: string | null;
+      /** @description The types that it gets. Empty means all. */
+      eventTypes: string[];
+      /** @description It gets only events that these sources verified. Empty means all. */
+      sources: string[];
+      /** @description Conditions on the fields of a payload. */
+      filter: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Your own HMAC header. */
+      extraSignature: components['schemas']['ExtraSignature'] | null;
+      /** @description The names of its own headers, each with the value `***`. */
+      headers: {
+        [key: string]: string;
+      };
+      /** @description A private authority, or a client certificate. */
+      tls: components['schemas']['EndpointTls'] | null;
+      /** @description Requests at once, across all workers. */
+      maxConcurrency: number;
+      /** @description Requests a second, across all workers. */
+      ratePerSecond: number | null;
+      /** @description The time to connect. */
+      connectTimeoutMs: number;
+      /** @description The time for the whole attempt. */
+      timeoutMs: number;
+      /** @description Seconds before each retry. */
+      retrySchedule: number[];
+      /** @description Statuses that fail a message at once. */
+      permanentStatuses: number[];
+      /** @description Failures in a row that open the breaker. 0 is off. */
+      breakerThreshold: number;
+      /** @description Whether the messages of one `orderingKey` go one at a time, in order. */
+      ordered: boolean;
+      /**
+       * @description Messages wait unless it is active.
+       * @enum {string}
+       */
+      state: 'active' | 'paused' | 'disabled';
+      /** @description Why it is paused or disabled. */
+      stateReason: string | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+      /** @description Verifies its deliveries, with any Standard Webhooks library. */
+      secret: string;
+    };
+    Endpoint: {
+      /** @description Its id. */
+      id: string;
+      /** @description Whose it is. */
+      account: string;
+      /** @description Without its password. A viewer sees only the origin. */
+      url: string;
+      /** @description A note for people. */
+      description: string | null;
+      /** @description The types that it gets. Empty means all. */
+      eventTypes: string[];
+      /** @description It gets only events that these sources verified. Empty means all. */
+      sources: string[];
+      /** @description Conditions on the fields of a payload. */
+      filter: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Your own HMAC header. */
+      extraSignature: components['schemas']['ExtraSignature'] | null;
+      /** @description The names of its own headers, each with the value `***`. */
+      headers: {
+        [key: string]: string;
+      };
+      /** @description A private authority, or a client certificate. */
+      tls: components['schemas']['EndpointTls'] | null;
+      /** @description Requests at once, across all workers. */
+      maxConcurrency: number;
+      /** @description Requests a second, across all workers. */
+      ratePerSecond: number | null;
+      /** @description The time to connect. */
+      connectTimeoutMs: number;
+      /** @description The time for the whole attempt. */
+      timeoutMs: number;
+      /** @description Seconds before each retry. */
+      retrySchedule: number[];
+      /** @description Statuses that fail a message at once. */
+      permanentStatuses: number[];
+      /** @description Failures in a row that open the breaker. 0 is off. */
+      breakerThreshold: number;
+      /** @description Whether the messages of one `orderingKey` go one at a time, in order. */
+      ordered: boolean;
+      /**
+       * @description Messages wait unless it is active.
+       * @enum {string}
+       */
+      state: 'active' | 'paused' | 'disabled';
+      /** @description Why it is paused or disabled. */
+      stateReason: string | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    UpdateEndpoint: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /** @description Generated when left out. */
+      id?: string;
+      /**
+       * @description Whose it is. Only a portal token may leave it out.
+       * @example acme
+       */
+      account?: string;
+      /**
+       * @description Credentials in it are sent as Basic authentication.
+       * @example https://example.com/hooks
+       */
+      url?: string;
+      /** @description A note for people. */
+      description?: string | null;
+      /**
+       * @description The types that it gets, where `*` matches anything. Empty means all.
+       * @example [
+       *       "invoice.*"
+       *     ]
+       */
+      eventTypes?: string[];
+      /** @description It gets only events that these sources verified. Empty means all. */
+      sources?: string[];
+      /** @description Conditions on the fields of a payload. */
+      filter?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Its signing secret: `whsec_` and base64. Generated when left out. */
+      secret?: string;
+      /** @description Your own HMAC header, sent beside the standard one. */
+      extraSignature?: components['schemas']['ExtraSignature'] | null;
+      /** @description Sent with every request. Values are read back as `***`. */
+      headers?: {
+        [key: string]: string;
+      } | null;
+      /** @description A private authority, or a client certificate. */
+      tls?: components['schemas']['EndpointTls'] | null;
+      /**
+       * @description Requests at once, across all workers.
+       * @default 10
+       */
+      maxConcurrency?: number;
+      /** @description Requests a second, across all workers. */
+      ratePerSecond?: number | null;
+      /**
+       * @description The time to connect.
+       * @default 5000
+       */
+      connectTimeoutMs?: number;
+      /**
+       * @description The time for the whole attempt.
+       * @default 15000
+       */
+      timeoutMs?: number;
+      /**
+       * @description Seconds before each retry.
+       * @default [
+       *       5,
+       *       30,
+       *       300,
+       *       1800,
+       *       7200,
+       *       18000,
+       *       36000,
+       *       50400,
+       *       72000,
+       *       86400
+       *     ]
+       */
+      retrySchedule?: number[];
+      /**
+       * @description Statuses that fail a message at once.
+       * @default [
+       *       413,
+       *       415,
+       *       422
+       *     ]
+       */
+      permanentStatuses?: number[];
+      /**
+       * @description Failures in a row that open the breaker. 0 turns it off.
+       * @default 10
+       */
+      breakerThreshold?: number;
+      /** @description Sends the messages of one `orderingKey` one at a time, in order. */
+      ordered?: boolean;
+      /**
+       * @description Must be the present state: pause and resume change it.
+       * @enum {string}
+       */
+      state?: 'active' | 'paused' | 'disabled';
+      /** @description Ignored. */
+      stateReason?: string | null;
+      /**
+       * Format: date-time
+       * @description Ignored.
+       */
+      createdAt?: string;
+    };
+    OptionalReason: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+    };
+    EndpointSecret: {
+      /** @description Verifies its deliveries, with any Standard Webhooks library. */
+      secret: string;
+      /**
+       * Format: date-time
+       * @description Until when an older secret signs too.
+       */
+      overlapEndsAt: string | null;
+    };
+    RotateSecret: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description How long the old secret signs beside the new one.
+       * @default 86400
+       */
+      overlapSeconds?: number;
+      /** @description The new secret. Generated when left out. */
+      secret?: string;
+    };
+    TestEvent: {
+      /** @description The test event. */
+      eventId: string;
+      /** @description Its one message. */
+      messageId: string;
+    };
+    SourceObjective: {
+      /** @description Alert when no event has come for this long. */
+      maxSilenceSeconds?: number;
+      /** @description Alert when more than this share of its attempts fail. */
+      maxErrorPercent?: number;
+    };
+    CreateSource: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Of your choosing. It becomes part of its URL.
+       * @example github
+       */
+      id: string;
+      /**
+       * @description Who gets its events.
+       * @example acme
+       */
+      account: string;
+      /**
+       * @description Whose signatures it verifies.
+       * @example github
+       * @enum {string}
+       */
+      provider:
+        | 'cloudevents'
+        | 'discord'
+        | 'github'
+        | 'gitlab'
+        | 'hmac'
+        | 'hubspot'
+        | 'linear'
+        | 'meta'
+        | 'paddle'
+        | 'sendgrid'
+        | 'shopify'
+        | 'slack'
+        | 'square'
+        | 'standard-webhooks'
+        | 'stripe'
+        | 'svix'
+        | 'token'
+        | 'twilio'
+        | 'zoom';
+      /** @description Any one of them verifies a request. Never read back. */
+      secrets: string[];
+      /** @description How old a signature may be. Null is the provider's own window. */
+      toleranceSeconds?: number | null;
+      /** @description The types to deliver; others are only kept. Empty means all. */
+      eventTypes?: string[];
+      /** @description The provider's own options. Tokens are read back as `***`. */
+      options?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Who answers for it. */
+      owner?: string | null;
+      /** @description What alerts expect of it, in place of its measured traffic. */
+      objective?: components['schemas']['SourceObjective'] | null;
+    };
+    Source: {
+      /** @description Its id. */
+      id: string;
+      /** @description Who gets its events. */
+      account: string;
+      /**
+       * @description Whose signatures it verifies.
+       * @enum {string}
+       */
+      provider:
+        | 'cloudevents'
+        | 'discord'
+        | 'github'
+        | 'gitlab'
+        | 'hmac'
+        | 'hubspot'
+        | 'linear'
+        | 'meta'
+        | 'paddle'
+        | 'sendgrid'
+        | 'shopify'
+        | 'slack'
+        | 'square'
+        | 'standard-webhooks'
+        | 'stripe'
+        | 'svix'
+        | 'token'
+        | 'twilio'
+        | 'zoom';
+      /** @description What to give the provider. */
+      url: string;
+      /** @description How many secrets it has. */
+      secretCount: number;
+      /** @description How old a signature may be. Null is the provider's own window. */
+      toleranceSeconds: number | null;
+      /** @description The types that are delivered. Empty means all. */
+      eventTypes: string[];
+      /** @description The provider's own options, with `***` for a token. */
+      options: {
+        [key: string]: unknown;
+      };
+      /** @description Who answers for it. */
+      owner: string | null;
+      /** @description What alerts expect of it. */
+      objective: components['schemas']['SourceObjective'] | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    UpdateSource: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Of your choosing. It becomes part of its URL.
+       * @example github
+       */
+      id?: string;
+      /**
+       * @description Who gets its events.
+       * @example acme
+       */
+      account?: string;
+      /**
+       * @description Whose signatures it verifies.
+       * @example github
+       * @enum {string}
+       */
+      provider?:
+        | 'cloudevents'
+        | 'discord'
+        | 'github'
+        | 'gitlab'
+        | 'hmac'
+        | 'hubspot'
+        | 'linear'
+        | 'meta'
+        | 'paddle'
+        | 'sendgrid'
+        | 'shopify'
+        | 'slack'
+        | 'square'
+        | 'standard-webhooks'
+        | 'stripe'
+        | 'svix'
+        | 'token'
+        | 'twilio'
+        | 'zoom';
+      /** @description Any one of them verifies a request. Never read back. */
+      secrets?: string[];
+      /** @description How old a signature may be. Null is the provider's own window. */
+      toleranceSeconds?: number | null;
+      /** @description The types to deliver; others are only kept. Empty means all. */
+      eventTypes?: string[];
+      /** @description The provider's own options. Tokens are read back as `***`. */
+      options?: {
+        [key: string]: unknown;
+      } | null;
+      /** @description Who answers for it. */
+      owner?: string | null;
+      /** @description What alerts expect of it, in place of its measured traffic. */
+      objective?: components['schemas']['SourceObjective'] | null;
+      /** @description Ignored. */
+      url?: string;
+      /** @description Ignored. */
+      secretCount?: number;
+      /**
+       * Format: date-time
+       * @description Ignored.
+       */
+      createdAt?: string;
+    };
+    Refusal: {
+      /**
+       * Format: date-time
+       * @description When the request came.
+       */
+      at: string;
+      /** @description The status that it got. */
+      status: number;
+      /** @description The code of its problem document. */
+      code: string;
+      /** @description The likely cause, and what to check. */
+      cause: string;
+    };
+    EventTypeVersion: {
+      /**
+       * @description What publishers send as `version`.
+       * @example 1
+       */
+      version: string;
+      /** @description A JSON Schema that its payloads must meet. */
+      schema?: {
+        [key: string]: unknown;
+      };
+      /** @description A payload that meets it. */
+      example?:
+        | {
+            [key: string]: unknown;
+          }
+        | unknown[]
+        | string
+        | number
+        | boolean;
+    };
+    CreateEventType: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description The type itself.
+       * @example invoice.paid
+       */
+      name: string;
+      /** @description What has happened when it is sent. */
+      description?: string | null;
+      /** @description Who answers for it. */
+      owner?: string | null;
+      /** @description What it makes consumers do, and so what a lost one costs. */
+      effect?: string | null;
+      /** @description Payload fields to keep out of the log. */
+      maskedPaths?: string[];
+      /** @description Its versions, oldest first. */
+      versions?: components['schemas']['EventTypeVersion'][];
+    };
+    EventType: {
+      /** @description The type itself. */
+      name: string;
+      /** @description What has happened when it is sent. */
+      description: string | null;
+      /** @description Who answers for it. */
+      owner: string | null;
+      /** @description What it makes consumers do. */
+      effect: string | null;
+      /** @description Payload fields kept out of the log. */
+      maskedPaths: string[];
+      /** @description Its versions, oldest first. */
+      versions: components['schemas']['EventTypeVersion'][];
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    UpdateEventType: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description The type itself.
+       * @example invoice.paid
+       */
+      name?: string;
+      /** @description What has happened when it is sent. */
+      description?: string | null;
+      /** @description Who answers for it. */
+      owner?: string | null;
+      /** @description What it makes consumers do, and so what a lost one costs. */
+      effect?: string | null;
+      /** @description Payload fields to keep out of the log. */
+      maskedPaths?: string[];
+      /** @description Its versions, oldest first. */
+      versions?: components['schemas']['EventTypeVersion'][];
+      /**
+       * Format: date-time
+       * @description Ignored.
+       */
+      createdAt?: string;
+    };
+    Event: {
+      /** @description Sent as `waybill-event-id`. */
+      id: string;
+      /** @description The account that it is for. */
+      account: string;
+      /** @description The source that received it. Null where it was published. */
+      source: string | null;
+      /** @description Its type. */
+      type: string;
+      /** @description The version of its payload. */
+      version: string | null;
+      /** @description For a source, the provider’s event id. */
+      idempotencyKey: string | null;
+      /** @description Ordered endpoints get the events of one key in turn. */
+      orderingKey: string | null;
+      /** @description As received, and as delivered. */
+      contentType: string | null;
+      /** @description The provider’s descriptive headers, passed on with each delivery. */
+      headers: {
+        [key: string]: string;
+      };
+      /** @description How the sender proved itself: `signature`, `token`, `amqp` or `key:NAME`. */
+      authentication: string;
+      /** @description Why it was not simply fanned out: `unlisted_type`, or `schema: ` and what is wrong. */
+      remark: string | null;
+      /** @description The OpenTelemetry trace that it belongs to. */
+      traceId: string | null;
+      /** @description Of the exact bytes, in hex. */
+      payloadSha256: string;
+      /** @description The length of the exact bytes. */
+      payloadBytes: number;
+      /**
+       * Format: date-time
+       * @description When it was accepted.
+       */
+      receivedAt: string;
+      /**
+       * Format: date-time
+       * @description When its payload and responses were erased on request.
+       */
+      erasedAt: string | null;
+    };
+    Waiting: {
+      /**
+       * @description The endpoint’s concurrency `limit`, its `rate`, its open `breaker`, an earlier message of the same key (`order`), a `pause`, or the `backoff` before a retry.
+       * @enum {string}
+       */
+      reason: 'limit' | 'rate' | 'breaker' | 'order' | 'pause' | 'backoff';
+      /**
+       * Format: date-time
+       * @description When that ends, where it is known.
+       */
+      until: string | null;
+    };
+    Message: {
+      /** @description The `webhook-id` of every attempt and replay. */
+      id: string;
+      /** @description The event that it carries. */
+      eventId: string;
+      /** @description The endpoint’s account. */
+      account: string;
+      /** @description Where it goes. */
+      endpointId: string;
+      /** @description The event’s type. */
+      eventType: string;
+      /** @description The version of the event’s payload. */
+      payloadVersion: string | null;
+      /** @description The key that it is ordered by, at an ordered endpoint. */
+      orderingKey: string | null;
+      /**
+       * Format: date-time
+       * @description When it was made.
+       */
+      enqueuedAt: string;
+      /**
+       * @description `exhausted` and `failed` are the dead letters.
+       * @enum {string}
+       */
+      state: 'pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled';
+      /** @description Finished attempts, replays included. */
+      attemptCount: number;
+      /**
+       * Format: date-time
+       * @description The earliest time of the next attempt.
+       */
+      nextAttemptAt: string | null;
+      /** @description Why it ended undelivered. */
+      terminalReason: string | null;
+      /** @description Of the latest attempt. */
+      lastDurationMs: number | null;
+      /** @description Of the latest attempt. */
+      lastStatusCode: number | null;
+      /**
+       * @description Of the latest attempt.
+       * @enum {string|null}
+       */
+      lastErrorClass:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description Why it is not being sent now. Null where nothing holds it back. */
+      waiting: components['schemas']['Waiting'] | null;
+    };
+    Attempt: {
+      /** @description The attempt’s id. */
+      id: string;
+      /** @description The message that was sent. */
+      messageId: string;
+      /** @description Null once the event has passed its retention. */
+      eventId: string | null;
+      /** @description Null once the event has passed its retention. */
+      eventType: string | null;
+      /** @description The endpoint’s account. */
+      account: string;
+      /** @description Where it was sent. */
+      endpointId: string;
+      /** @description From 1 for each message. Sent as `waybill-attempt`. */
+      attemptNumber: number;
+      /**
+       * Format: date-time
+       * @description When the request began.
+       */
+      startedAt: string;
+      /** @description From then until the response, or the failure. */
+      durationMs: number;
+      /** @description Null where no response came. */
+      statusCode: number | null;
+      /**
+       * @description Null on success.
+       * @enum {string|null}
+       */
+      errorClass:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description What went wrong. */
+      errorDetail: string | null;
+      /** @description The response’s first 2,048 bytes as UTF-8, masked. */
+      responseBody: string | null;
+      /**
+       * @description What caused it.
+       * @enum {string}
+       */
+      triggeredBy: 'auto' | 'manual_replay' | 'backfill';
+      /** @description The process that sent it. */
+      worker: string;
+      /** @description Whether it tested an open breaker, and so spent no retry. */
+      probe: boolean;
+      /** @description First attempts only: from acceptance to the start. */
+      rawWaitMs: number | null;
+      /** @description That wait, less what the endpoint’s own limit, breaker, order or pause caused. */
+      queueWaitMs: number | null;
+    };
+    AttemptDetail: {
+      /** @description The attempt’s id. */
+      id: string;
+      /** @description The message that was sent. */
+      messageId: string;
+      /** @description Null once the event has passed its retention. */
+      eventId: string | null;
+      /** @description Null once the event has passed its retention. */
+      eventType: string | null;
+      /** @description The endpoint’s account. */
+      account: string;
+      /** @description Where it was sent. */
+      endpointId: string;
+      /** @description From 1 for each message. Sent as `waybill-attempt`. */
+      attemptNumber: number;
+      /**
+       * Format: date-time
+       * @description When the request began.
+       */
+      startedAt: string;
+      /** @description From then until the response, or the failure. */
+      durationMs: number;
+      /** @description Null where no response came. */
+      statusCode: number | null;
+      /**
+       * @description Null on success.
+       * @enum {string|null}
+       */
+      errorClass:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description What went wrong. */
+      errorDetail: string | null;
+      /** @description The response’s first 2,048 bytes as UTF-8, masked. */
+      responseBody: string | null;
+      /**
+       * @description What caused it.
+       * @enum {string}
+       */
+      triggeredBy: 'auto' | 'manual_replay' | 'backfill';
+      /** @description The process that sent it. */
+      worker: string;
+      /** @description Whether it tested an open breaker, and so spent no retry. */
+      probe: boolean;
+      /** @description First attempts only: from acceptance to the start. */
+      rawWaitMs: number | null;
+      /** @description That wait, less what the endpoint’s own limit, breaker, order or pause caused. */
+      queueWaitMs: number | null;
+      /** @description The values of the signature and of the endpoint’s own headers are hidden. */
+      requestHeaders: {
+        [key: string]: string;
+      };
+    };
+    Curl: {
+      /** @description For a POSIX shell. It is unsigned, and holds none of the endpoint’s credentials. */
+      command: string;
+      /** @description Whether its body is the masked view rather than the exact bytes. */
+      masked: boolean;
+      /** @description How it differs from what was sent, in sentences to show beside it. */
+      notes: string[];
+    };
+    TraceDuplicates: {
+      /** @description How often it came again, and was answered without being stored. */
+      count: number;
+      /**
+       * Format: date-time
+       * @description The latest time.
+       */
+      lastAt: string | null;
+    };
+    TraceMessage: {
+      /** @description The `webhook-id` of every attempt and replay. */
+      id: string;
+      /** @description The event that it carries. */
+      eventId: string;
+      /** @description The endpoint’s account. */
+      account: string;
+      /** @description Where it goes. */
+      endpointId: string;
+      /** @description The event’s type. */
+      eventType: string;
+      /** @description The version of the event’s payload. */
+      payloadVersion: string | null;
+      /** @description The key that it is ordered by, at an ordered endpoint. */
+      orderingKey: string | null;
+      /**
+       * Format: date-time
+       * @description When it was made.
+       */
+      enqueuedAt: string;
+      /**
+       * @description `exhausted` and `failed` are the dead letters.
+       * @enum {string}
+       */
+      state: 'pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled';
+      /** @description Finished attempts, replays included. */
+      attemptCount: number;
+      /**
+       * Format: date-time
+       * @description The earliest time of the next attempt.
+       */
+      nextAttemptAt: string | null;
+      /** @description Why it ended undelivered. */
+      terminalReason: string | null;
+      /** @description Of the latest attempt. */
+      lastDurationMs: number | null;
+      /** @description Of the latest attempt. */
+      lastStatusCode: number | null;
+      /**
+       * @description Of the latest attempt.
+       * @enum {string|null}
+       */
+      lastErrorClass:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description Why it is not being sent now. Null where nothing holds it back. */
+      waiting: components['schemas']['Waiting'] | null;
+      /** @description From acceptance to the first attempt. */
+      rawWaitMs: number | null;
+      /** @description That wait, less what the endpoint’s own limit, breaker, order or pause caused. */
+      queueWaitMs: number | null;
+      /** @description Oldest first. */
+      attempts: components['schemas']['Attempt'][];
+    };
+    TraceAction: {
+      /** @description Such as `message.replay`, `message.hold`, `payload.reveal` or `event.erase`. */
+      action: string;
+      /** @description The message or event. */
+      target: string;
+      /** @description Who did it. Shown to operators and viewers only. */
+      actor: string | null;
+      /** @description Why. Shown to operators and viewers only. */
+      reason: string | null;
+      /**
+       * Format: date-time
+       * @description When.
+       */
+      at: string;
+    };
+    TraceStep: {
+      /**
+       * Format: date-time
+       * @description When.
+       */
+      at: string;
+      /**
+       * @description What happened.
+       * @enum {string}
+       */
+      kind: 'received' | 'enqueued' | 'attempt' | 'action' | 'duplicate' | 'ended';
+      /** @description The same in one sentence. */
+      summary: string;
+      /** @description The message that it concerns. */
+      messageId?: string;
+      /** @description That message’s endpoint. */
+      endpointId?: string;
+      /** @description The attempt that it concerns. */
+      attemptId?: string;
+    };
+    Trace: {
+      /**
+       * @description What the id turned out to be. A provider’s event id is an `idempotencyKey`.
+       * @enum {string}
+       */
+      matchedBy: 'event' | 'message' | 'attempt' | 'idempotencyKey';
+      /** @description The receipt, with how its sender was authenticated. */
+      event: components['schemas']['Event'];
+      /**
+       * @description Whether the payload can still be read and replayed.
+       * @enum {string}
+       */
+      payload: 'available' | 'expired' | 'erased';
+      /** @description Repeats of the same idempotency key. */
+      duplicates: components['schemas']['TraceDuplicates'];
+      /**
+       * @description Where the event stands, by the message that most needs attention.
+       * @enum {string}
+       */
+      outcome: 'delivered' | 'in_progress' | 'held' | 'dead_letter' | 'cancelled' | 'not_routed';
+      /** @description One for each endpoint, oldest first. */
+      messages: components['schemas']['TraceMessage'][];
+      /** @description Replays and what else people did, oldest first. */
+      actions: components['schemas']['TraceAction'][];
+      /** @description All of the above in order of time. */
+      timeline: components['schemas']['TraceStep'][];
+      /** @description Older events of other accounts or sources with the same key. */
+      otherEventIds: string[];
+      /** @description Whether there was too much to show. The lists have the rest. */
+      truncated: boolean;
+    };
+    EraseEvents: {
+      /** @description Why, for the audit log. */
+      reason: string;
+      /** @description The events to erase. */
+      eventIds: string[];
+    };
+    Erasure: {
+      /** @description The events that are now erased, whether by this request or an earlier one. */
+      erased: string[];
+      /** @description The ids that name no event which this key may see. They may have passed their retention. */
+      notFound: string[];
+      /** @description How many waiting messages were cancelled. */
+      cancelledMessages: number;
+    };
+    DeadLetterGroup: {
+      /** @description The endpoint’s account. */
+      account: string;
+      /** @description Where they were going. */
+      endpointId: string;
+      /**
+       * @description Their state.
+       * @enum {string}
+       */
+      state: 'exhausted' | 'failed' | 'held';
+      /** @description Why they ended undelivered. */
+      terminalReason: string | null;
+      /**
+       * @description Of their latest attempts.
+       * @enum {string|null}
+       */
+      errorClass:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description Of their latest attempts. */
+      statusCode: number | null;
+      /** @description How many messages. */
+      count: number;
+      /**
+       * Format: date-time
+       * @description When the oldest was made: the `since` that recovers them all.
+       */
+      oldestAt: string;
+      /**
+       * Format: date-time
+       * @description When the newest was made.
+       */
+      newestAt: string;
+      /** @description The newest. */
+      exampleMessageId: string;
+    };
+    DeadLetterSummary: {
+      /** @description Largest first. */
+      groups: components['schemas']['DeadLetterGroup'][];
+      /** @description The messages counted, in all groups. */
+      total: number;
+      /** @description Whether there are more messages or groups than these. Narrow the filters to see them. */
+      truncated: boolean;
+    };
+    Reason: {
+      /** @description Why, for the audit log. */
+      reason: string;
+    };
+    ChangedMessage: {
+      /** @description The message. */
+      id: string;
+      /** @description Its endpoint. */
+      endpointId: string;
+      /**
+       * @description Its state now. A replay changes it only when its attempt ends.
+       * @enum {string}
+       */
+      state: 'pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled';
+    };
+    CreateReplays: {
+      /** @description Why, for the audit log. */
+      reason: string;
+      /** @description The messages to send again. */
+      messageIds: string[];
+    };
+    SkippedReplay: {
+      /** @description The message. */
+      id: string;
+      /**
+       * @description Why it was not queued.
+       * @enum {string}
+       */
+      code: 'payload_expired' | 'message_held' | 'message_cancelled' | 'endpoint_deleted' | 'too_many_replays';
+      /** @description The same, in words. */
+      detail: string;
+    };
+    Replays: {
+      /** @description How many were queued. */
+      queued: number;
+      /** @description Those that were queued. */
+      messages: components['schemas']['ChangedMessage'][];
+      /** @description Those that cannot be replayed. */
+      skipped: components['schemas']['SkippedReplay'][];
+    };
+    StartJob: {
+      /** @description Why, for the audit log. */
+      reason: string;
+      /**
+       * Format: date-time
+       * @description Covers messages enqueued, or events received, from this time on.
+       */
+      since: string;
+      /**
+       * Format: date-time
+       * @description Before this time. By default, now.
+       */
+      until?: string;
+      /** @description Only count. The answer is 200, and nothing is started. */
+      dryRun?: boolean;
+    };
+    JobEstimate: {
+      /** @description How many messages the job would take up, including any whose payload has expired. */
+      total: number;
+      /** @description False where the endpoint's `filter` has yet to be applied, so that `total` is the most it can be. */
+      exact: boolean;
+    };
+    Job: {
+      /** @description Its id. */
+      id: string;
+      /**
+       * @description What it does.
+       * @enum {string}
+       */
+      kind: 'recover' | 'backfill';
+      /** @description Whose it is. */
+      account: string;
+      /** @description The endpoint. */
+      endpointId: string;
+      /**
+       * @description `done` means that all is queued. The messages then go at the pace of the endpoint.
+       * @enum {string}
+       */
+      state: 'running' | 'done' | 'cancelled';
+      /** @description Who started it. */
+      actor: string;
+      /** @description Why. */
+      reason: string;
+      /**
+       * Format: date-time
+       * @description It covers this time on.
+       */
+      since: string;
+      /**
+       * Format: date-time
+       * @description It covers what came before this time.
+       */
+      until: string;
+      /** @description The count at its start; once it is done, `queued` plus `expired`. */
+      total: number;
+      /** @description Messages queued so far. */
+      queued: number;
+      /** @description Skipped so far, because their payload is gone. */
+      expired: number;
+      /**
+       * Format: date-time
+       * @description When it started.
+       */
+      createdAt: string;
+      /**
+       * Format: date-time
+       * @description When it was done or cancelled.
+       */
+      finishedAt: string | null;
+    };
+    EndpointHealth: {
+      /** @description The endpoint. */
+      endpointId: string;
+      /**
+       * @description The endpoint's state.
+       * @enum {string}
+       */
+      state: 'active' | 'paused' | 'disabled';
+      /** @description Attempts in the last hour, without the interrupted ones. */
+      attempts: number;
+      /** @description How many of them succeeded. */
+      ok: number;
+      /** @description The 95th percentile of their duration. An estimate above 1,000 attempts. */
+      p95Ms: number | null;
+      /**
+       * @description Their most frequent error class.
+       * @enum {string|null}
+       */
+      topError:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /**
+       * Format: date-time
+       * @description When the last successful attempt started, however long ago.
+       */
+      lastSuccessAt: string | null;
+      /** @description Failures since the last success. */
+      consecutiveFailures: number;
+      /**
+       * Format: date-time
+       * @description When those failures began.
+       */
+      failingSince: string | null;
+      /**
+       * @description While it is open, only one probe at a time goes out.
+       * @enum {string}
+       */
+      breaker: 'closed' | 'open';
+      /**
+       * Format: date-time
+       * @description When the open breaker allows its next probe.
+       */
+      nextProbeAt: string | null;
+      /** @description The concurrency allowed now, which grows back after the breaker closes. */
+      concurrency: number;
+      /** @description Requests on the wire. */
+      inFlight: number;
+      /** @description Messages that wait for a first attempt, a retry or a replay. */
+      backlog: number;
+      /** @description True when counting stopped at 100,000, and more may wait. */
+      backlogCapped: boolean;
+      /**
+       * @description Why the next message waits. Null when none does, or it is about to go.
+       * @enum {string|null}
+       */
+      waitReason: 'limit' | 'rate' | 'breaker' | 'order' | 'pause' | 'backoff' | null;
+      /**
+       * Format: date-time
+       * @description When that wait ends, where this is known.
+       */
+      waitUntil: string | null;
+    };
+    Percentiles: {
+      /** @description The median, in milliseconds. */
+      p50Ms: number | null;
+      /** @description The 95th percentile. */
+      p95Ms: number | null;
+      /** @description The 99th percentile. */
+      p99Ms: number | null;
+    };
+    Rollup: {
+      /**
+       * Format: date-time
+       * @description When the hour or minute starts.
+       */
+      at: string;
+      /** @description Events received. Always 0 for an endpoint. */
+      events: number;
+      /** @description Attempts started, without the interrupted ones. */
+      attempts: number;
+      /** @description Attempts that were answered with a 2xx. */
+      ok: number;
+      /** @description Attempts that failed. */
+      failed: number;
+      /** @description Attempts that got a response of any status. */
+      answered: number;
+      /** @description Attempts whose worker died. They count against no endpoint. */
+      interrupted: number;
+      /** @description Messages that became dead letters. */
+      deadLetters: number;
+      /** @description Failed attempts by error class. */
+      errors: {
+        [key: string]: number;
+      };
+      /**
+       * @description The most frequent error class.
+       * @enum {string|null}
+       */
+      topError:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description How long attempts took, estimated from histogram buckets. */
+      duration: components['schemas']['Percentiles'];
+      /** @description From acceptance to first attempt, less what the endpoint's own rules added. */
+      queueWait: components['schemas']['Percentiles'];
+      /** @description From acceptance to first attempt. */
+      rawWait: components['schemas']['Percentiles'];
+      /** @description The account that was asked for. */
+      account: string | null;
+      /** @description The endpoint that was asked for. */
+      endpointId: string | null;
+      /** @description The source that was asked for. */
+      source: string | null;
+      /** @description The event type that was asked for. */
+      eventType: string | null;
+    };
+    SeenEventType: {
+      /** @description The event type. */
+      name: string;
+      /** @description Events received in the last seven days. */
+      events: number;
+      /**
+       * Format: date-time
+       * @description When the last one was received.
+       */
+      lastSeenAt: string;
+      /** @description Whether the catalog describes it. */
+      inCatalog: boolean;
+    };
+    Period: {
+      /**
+       * Format: date-time
+       * @description When the hour or minute starts.
+       */
+      at: string;
+      /** @description Events received. Always 0 for an endpoint. */
+      events: number;
+      /** @description Attempts started, without the interrupted ones. */
+      attempts: number;
+      /** @description Attempts that were answered with a 2xx. */
+      ok: number;
+      /** @description Attempts that failed. */
+      failed: number;
+      /** @description Attempts that got a response of any status. */
+      answered: number;
+      /** @description Attempts whose worker died. They count against no endpoint. */
+      interrupted: number;
+      /** @description Messages that became dead letters. */
+      deadLetters: number;
+      /** @description Failed attempts by error class. */
+      errors: {
+        [key: string]: number;
+      };
+      /**
+       * @description The most frequent error class.
+       * @enum {string|null}
+       */
+      topError:
+        | 'dns'
+        | 'tls'
+        | 'timeout'
+        | 'conn_reset'
+        | 'http_4xx'
+        | 'http_5xx'
+        | 'redirect_blocked'
+        | 'address_blocked'
+        | 'protocol'
+        | 'interrupted'
+        | 'unknown'
+        | null;
+      /** @description How long attempts took, estimated from histogram buckets. */
+      duration: components['schemas']['Percentiles'];
+      /** @description From acceptance to first attempt, less what the endpoint's own rules added. */
+      queueWait: components['schemas']['Percentiles'];
+      /** @description From acceptance to first attempt. */
+      rawWait: components['schemas']['Percentiles'];
+    };
+    TroubledEndpoint: {
+      /** @description The endpoint. */
+      id: string;
+      /** @description Its account. */
+      account: string;
+      /** @description The host of its URL. */
+      host: string;
+      /**
+       * @description What is wrong.
+       * @enum {string}
+       */
+      trouble: 'disabled' | 'breaker_open' | 'failing' | 'errors' | 'behind' | 'paused';
+      /** @description Failures since its last success. */
+      consecutiveFailures: number;
+      /**
+       * Format: date-time
+       * @description When those failures began.
+       */
+      failingSince: string | null;
+      /** @description Attempts in the last 15 minutes. */
+      attempts: number;
+      /** @description How many of them failed. */
+      failed: number;
+      /** @description Messages that wait. */
+      backlog: number;
+      /** @description True when counting stopped at 10,000. */
+      backlogCapped: boolean;
+    };
+    TroubledSource: {
+      /** @description The source. */
+      id: string;
+      /** @description Its account. */
+      account: string;
+      /** @description Its provider. */
+      provider: string;
+      /**
+       * @description What is wrong.
+       * @enum {string}
+       */
+      trouble: 'silent' | 'refusals' | 'errors';
+      /** @description Events received in the last 15 minutes. */
+      events: number;
+      /** @description Requests refused in that time. */
+      refused: number;
+      /** @description Attempts to deliver its events in that time. */
+      attempts: number;
+      /** @description How many of them failed. */
+      failed: number;
+    };
+    Overview: {
+      /** @description The age of the oldest message that could be sent now, and has not been. */
+      queueAgeSeconds: number;
+      /** @description The age of the oldest due message, whatever holds it back. */
+      rawQueueAgeSeconds: number;
+      /** @description Alerts that are open. */
+      openAlerts: number;
+      /** @description The sum of `minutes`. */
+      lastHour: components['schemas']['Period'];
+      /** @description The last 60 minutes, oldest first. Only a key for every account sees their events. */
+      minutes: components['schemas']['Period'][];
+      /** @description How many endpoints need attention. */
+      troubledEndpoints: number;
+      /** @description The worst 20 of them, worst first. */
+      endpoints: components['schemas']['TroubledEndpoint'][];
+      /** @description Up to 20 sources that need attention, worst first. */
+      sources: components['schemas']['TroubledSource'][];
+    };
+    Alert: {
+      /** @description The `data.id` of its notifications. */
+      id: string;
+      /**
+       * @description The rule that raised it.
+       * @enum {string}
+       */
+      rule:
+        | 'consecutive_failures'
+        | 'endpoint_silent'
+        | 'endpoint_disabled'
+        | 'queue_age'
+        | 'source_silent'
+        | 'auth_rejections'
+        | 'dead_letters'
+        | 'error_rate'
+        | 'stuck_messages'
+        | 'messages_expired'
+        | 'database_down'
+        | 'broker_down'
+        | 'receiver_down'
+        | 'responses_collapsed';
+      /**
+       * @description An alert resolves by itself.
+       * @enum {string}
+       */
+      state: 'open' | 'resolved';
+      /** @description Null where it is about the platform. */
+      account: string | null;
+      /** @description The endpoint that it is about. */
+      endpointId: string | null;
+      /** @description The source that it is about. */
+      sourceId: string | null;
+      /** @description A message that shows the trouble. */
+      messageId: string | null;
+      /** @description What was wrong when it opened. */
+      summary: string;
+      /**
+       * Format: date-time
+       * @description When it opened.
+       */
+      openedAt: string;
+      /**
+       * Format: date-time
+       * @description When it resolved.
+       */
+      resolvedAt: string | null;
+    };
+    IncidentNote: {
+      /** @description Identifies the note. */
+      id: string;
+      /** @description Shown on the public page as plain text. */
+      text: string;
+      /** @description Who wrote it. The public page does not say. */
+      author: string;
+      /**
+       * Format: date-time
+       * @description When it was written.
+       */
+      at: string;
+    };
+    Incident: {
+      /** @description Identifies the incident. */
+      id: string;
+      /**
+       * @description An incident opens and resolves by itself.
+       * @enum {string}
+       */
+      state: 'open' | 'resolved';
+      /**
+       * @description The worst that it got.
+       * @enum {string}
+       */
+      severity: 'degraded' | 'outage';
+      /**
+       * @description The rule that made it so.
+       * @enum {string}
+       */
+      rule:
+        | 'consecutive_failures'
+        | 'endpoint_silent'
+        | 'endpoint_disabled'
+        | 'queue_age'
+        | 'source_silent'
+        | 'auth_rejections'
+        | 'dead_letters'
+        | 'error_rate'
+        | 'stuck_messages'
+        | 'messages_expired'
+        | 'database_down'
+        | 'broker_down'
+        | 'receiver_down'
+        | 'responses_collapsed';
+      /** @description Its heading on the public page. */
+      title: string;
+      /**
+       * Format: date-time
+       * @description When it opened.
+       */
+      openedAt: string;
+      /**
+       * Format: date-time
+       * @description When it resolved.
+       */
+      resolvedAt: string | null;
+      /** @description Newest first. */
+      notes: components['schemas']['IncidentNote'][];
+    };
+    NewIncidentNote: {
+      /** @description Shown on the public page as plain text. */
+      text: string;
+    };
+    CreateKey: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Who holds it, as the audit log will say.
+       * @example billing-service
+       */
+      name: string;
+      /**
+       * @description What it may do.
+       * @example publisher
+       * @enum {string}
+       */
+      role: 'operator' | 'application' | 'publisher' | 'viewer';
+      /** @description Limits it to these accounts. Null is all, and when left out it has its creator's. */
+      accounts?: string[] | null;
+    };
+    NewKey: {
+      /** @description Its id, which is not a secret. */
+      id: string;
+      /** @description Who holds it. */
+      name: string;
+      /**
+       * @description What it may do.
+       * @enum {string}
+       */
+      role: 'operator' | 'application' | 'publisher' | 'viewer';
+      /** @description The accounts that it is limited to. Null is all, and an empty list none. */
+      accounts: string[] | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+      /** @description The key itself. Only its hash is stored, so it is never shown again. */
+      key: string;
+    };
+    Key: {
+      /** @description Its id, which is not a secret. */
+      id: string;
+      /** @description Who holds it. */
+      name: string;
+      /**
+       * @description What it may do.
+       * @enum {string}
+       */
+      role: 'operator' | 'application' | 'publisher' | 'viewer';
+      /** @description The accounts that it is limited to. Null is all, and an empty list none. */
+      accounts: string[] | null;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    UpdateKey: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /**
+       * @description Who holds it, as the audit log will say.
+       * @example billing-service
+       */
+      name?: string;
+      /**
+       * @description What it may do.
+       * @example publisher
+       * @enum {string}
+       */
+      role?: 'operator' | 'application' | 'publisher' | 'viewer';
+      /** @description Limits it to these accounts. Null is all, and when left out it has its creator's. */
+      accounts?: string[] | null;
+      /** @description Cannot be changed. */
+      id?: string;
+      /**
+       * Format: date-time
+       * @description Ignored.
+       */
+      createdAt?: string;
+    };
+    CreatePortalLink: {
+      /** @description Why, for the audit log. */
+      reason?: string;
+      /** @description Who will use it. The audit log says `portal:` and this. */
+      actor?: string;
+    };
+    NewPortalLink: {
+      /** @description Its id, which is not a secret. */
+      id: string;
+      /** @description Its user, as the audit log names them. */
+      actor: string;
+      /**
+       * Format: date-time
+       * @description When it stops working.
+       */
+      expiresAt: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+      /** @description Opens the portal for this account. */
+      url: string;
+      /** @description The bearer token in that URL. It is never shown again. */
+      token: string;
+    };
+    PortalLink: {
+      /** @description Its id, which is not a secret. */
+      id: string;
+      /** @description Its user, as the audit log names them. */
+      actor: string;
+      /**
+       * Format: date-time
+       * @description When it stops working.
+       */
+      expiresAt: string;
+      /**
+       * Format: date-time
+       * @description When it was created.
+       */
+      createdAt: string;
+    };
+    Session: {
+      /** @description As the audit log names the caller. */
+      name: string;
+      /**
+       * @description What the caller may do.
+       * @enum {string}
+       */
+      role: 'operator' | 'application' | 'publisher' | 'viewer' | 'portal';
+      /** @description The accounts that the caller is limited to. Null is all. */
+      accounts: string[] | null;
+      /**
+       * Format: date-time
+       * @description When the session or portal token ends. Null for a key.
+       */
+      expiresAt: string | null;
+      /** @description A bearer token with the rights of the key. It is never shown again. */
+      token: string;
+    };
+    Me: {
+      /** @description As the audit log names the caller. */
+      name: string;
+      /**
+       * @description What the caller may do.
+       * @enum {string}
+       */
+      role: 'operator' | 'application' | 'publisher' | 'viewer' | 'portal';
+      /** @description The accounts that the caller is limited to. Null is all. */
+      accounts: string[] | null;
+      /**
+       * Format: date-time
+       * @description When the session or portal token ends. Null for a key.
+       */
+      expiresAt: string | null;
+    };
+    AuditEntry: {
+      /** @description Its id. */
+      id: string;
+      /**
+       * Format: date-time
+       * @description When it happened.
+       */
+      at: string;
+      /**
+       * @description What was done.
+       * @example message.replay
+       */
+      action: string;
+      /** @description The name of the key, or `portal:` and the actor of the link. */
+      actor: string;
+      /** @description Why, in their words. */
+      reason: string | null;
+      /** @description The id of what it was done to. */
+      target: string;
+      /** @description Whose that is. Null for what all accounts share, and for a deleted account. */
+      account: string | null;
+      /** @description More, such as the names of the fields that changed. Never a secret. */
+      detail: {
+        [key: string]: unknown;
+      } | null;
+    };
+    PublishReceipt: {
+      /** @description The event. */
+      id: string;
+      duplicate: boolean;
+      /** @description One for each endpoint that subscribes. */
+      messages: {
+        id: string;
+        endpointId: string;
+      }[];
+    };
+    Problem: {
+      type: string;
+      title: string;
+      status: number;
+      /** @description Stable: programs can switch on it. */
+      code: string;
+      /** @description Says what to change. */
+      detail: string;
+      /** @description The fields at fault, where their form is wrong. */
+      errors?: {
+        field: string;
+        message: string;
+      }[];
+    } & {
+      [key: string]: unknown;
+    };
+  };
+  responses: never;
+  parameters: never;
+  requestBodies: never;
+  headers: never;
+  pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+  publish: {
+    parameters: {
+      query?: {
+        /** @description The version of the type's schema. */
+        version?: string;
+        /** @description An `ordered` endpoint gets those of one key in order. */
+        orderingKey?: string;
+      };
+      header?: {
+        /** @description The same key again stores nothing. */
+        'Idempotency-Key'?: string;
+      };
+      path: {
+        /** @description Whose endpoints get it. */
+        account: string;
+        /** @description Such as `invoice.paid`. */
+        type: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        '*/*': unknown;
+      };
+    };
+    responses: {
+      /** @description A duplicate: the ids are those of the first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['PublishReceipt'];
+        };
+      };
+      /** @description Stored. */
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['PublishReceipt'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  receive: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        /** @description The id of the source. */
+        source: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        '*/*': unknown;
+      };
+    };
+    responses: {
+      /** @description Stored, or already known. A few providers get another 2xx. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content?: never;
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Account'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateAccount'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Account'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Account'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_delete: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['UpdateAccount'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Account'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Accounts_alertSecret: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['AlertSecret'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Endpoints_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description Only those of this account. */
+        account?: string;
+        /** @description Only those in this state. */
+        state?: 'active' | 'paused' | 'disabled';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Endpoint'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Endpoints_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateEndpoint'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EndpointWithSecret'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Endpoints_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Endpoint'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Endpoints_delete: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Endpoints_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['UpdateEndpoint'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Endpoint'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EndpointActions_pause: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['OptionalReason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Endpoint'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EndpointActions_resume: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['OptionalReason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Endpoint'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EndpointActions_secret: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EndpointSecret'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EndpointActions_rotateSecret: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['RotateSecret'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EndpointSecret'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EndpointActions_test: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['OptionalReason'];
+      };
+    };
+    responses: {
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['TestEvent'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description Only those of this account. */
+        account?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Source'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateSource'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Source'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Source'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_delete: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['UpdateSource'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Source'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sources_refusals: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Refusal'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EventTypes_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['EventType'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EventTypes_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateEventType'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EventType'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EventTypes_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EventType'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EventTypes_delete: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  EventTypes_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['UpdateEventType'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EventType'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Events_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only those that this source received. */
+        source?: string;
+        /** @description Only this type, exactly. */
+        type?: string;
+        /** @description The publisher’s idempotency key, or the provider’s event id. */
+        idempotencyKey?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Event'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Events_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Event'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Messages_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only this endpoint’s. */
+        endpoint?: string;
+        /** @description Only those of this event. */
+        event?: string;
+        /** @description Only those in one of these states, separated by commas. */
+        state?: ('pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled')[];
+        /** @description Only this type, exactly. */
+        eventType?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Message'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Messages_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Message'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Attempts_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only this endpoint’s. */
+        endpoint?: string;
+        /** @description Only those of this message. */
+        message?: string;
+        /** @description Only those that failed in this way. */
+        errorClass?:
+          | 'dns'
+          | 'tls'
+          | 'timeout'
+          | 'conn_reset'
+          | 'http_4xx'
+          | 'http_5xx'
+          | 'redirect_blocked'
+          | 'address_blocked'
+          | 'protocol'
+          | 'interrupted'
+          | 'unknown';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Attempt'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Attempts_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['AttemptDetail'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Attempts_curl: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Curl'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Payloads_ofMessage: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+        /** @description Gives an operator the exact bytes, and is audited. */
+        reveal?: boolean;
+        /** @description Gives only the first so many bytes. */
+        maxBytes?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The masked view itself, as JSON, plain text or bytes. 410 once it has expired or been erased. */
+      200: {
+        headers: {
+          /** @description The whole length, whatever `maxBytes` is. */
+          'waybill-payload-bytes'?: number;
+          /** @description Whether a mask hid anything. */
+          'waybill-payload-masked'?: boolean;
+          [name: string]: unknown;
+        };
+        content: {
+          '*/*': string;
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Payloads_ofEvent: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+        /** @description Gives an operator the exact bytes, and is audited. */
+        reveal?: boolean;
+        /** @description Gives only the first so many bytes. */
+        maxBytes?: number;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description The masked view itself, as JSON, plain text or bytes. 410 once it has expired or been erased. */
+      200: {
+        headers: {
+          /** @description The whole length, whatever `maxBytes` is. */
+          'waybill-payload-bytes'?: number;
+          /** @description Whether a mask hid anything. */
+          'waybill-payload-masked'?: boolean;
+          [name: string]: unknown;
+        };
+        content: {
+          '*/*': string;
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Trace_trace: {
+    parameters: {
+      query?: {
+        /** @description Where several events have the key: the one of this account. */
+        account?: string;
+        /** @description Where several events have the key: the one of this source. */
+        source?: string;
+      };
+      header?: never;
+      path: {
+        /** @description An event, message or attempt id, a provider’s event id, or an idempotency key. */
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Trace'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Export_events: {
+    parameters: {
+      query?: {
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only those that this source received. */
+        source?: string;
+        /** @description Only this type, exactly. */
+        type?: string;
+        /** @description The publisher’s idempotency key, or the provider’s event id. */
+        idempotencyKey?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Every row of the list, one to a line, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/x-ndjson': string;
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Export_messages: {
+    parameters: {
+      query?: {
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only this endpoint’s. */
+        endpoint?: string;
+        /** @description Only those of this event. */
+        event?: string;
+        /** @description Only those in one of these states, separated by commas. */
+        state?: ('pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled')[];
+        /** @description Only this type, exactly. */
+        eventType?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Every row of the list, one to a line, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/x-ndjson': string;
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Export_attempts: {
+    parameters: {
+      query?: {
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only this endpoint’s. */
+        endpoint?: string;
+        /** @description Only those of this message. */
+        message?: string;
+        /** @description Only those that failed in this way. */
+        errorClass?:
+          | 'dns'
+          | 'tls'
+          | 'timeout'
+          | 'conn_reset'
+          | 'http_4xx'
+          | 'http_5xx'
+          | 'redirect_blocked'
+          | 'address_blocked'
+          | 'protocol'
+          | 'interrupted'
+          | 'unknown';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Every row of the list, one to a line, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/x-ndjson': string;
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Erasure_erase: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['EraseEvents'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Erasure'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  DeadLetters_summary: {
+    parameters: {
+      query?: {
+        /** @description Only this account’s. */
+        account?: string;
+        /** @description Only this endpoint’s. */
+        endpoint?: string;
+        /** @description Only these states, separated by commas. */
+        state?: ('exhausted' | 'failed' | 'held')[];
+        /** @description Only messages made from this time on. */
+        since?: string;
+        /** @description Only messages made before this time. */
+        until?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['DeadLetterSummary'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Replays_replayOne: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['Reason'];
+      };
+    };
+    responses: {
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['ChangedMessage'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Replays_replayMany: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateReplays'];
+      };
+    };
+    responses: {
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Replays'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Replays_hold: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['Reason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['ChangedMessage'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Replays_release: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['Reason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['ChangedMessage'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Replays_cancel: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['Reason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['ChangedMessage'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Jobs_recover: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['StartJob'];
+      };
+    };
+    responses: {
+      /** @description A dry run. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['JobEstimate'];
+        };
+      };
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Job'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Jobs_backfill: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['StartJob'];
+      };
+    };
+    responses: {
+      /** @description A dry run. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['JobEstimate'];
+        };
+      };
+      202: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Job'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Jobs_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description Only those of this account. */
+        account?: string;
+        /** @description Only those of this endpoint. */
+        endpoint?: string;
+        /** @description Only those in this state. */
+        state?: 'running' | 'done' | 'cancelled';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Job'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Jobs_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Job'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Jobs_cancel: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['OptionalReason'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Job'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  History_endpointHealth: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['EndpointHealth'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  History_listRollups: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only this endpoint. */
+        endpoint?: string;
+        /** @description Only what came from this source. */
+        source?: string;
+        /** @description Only this event type. */
+        eventType?: string;
+        /** @description Only this account. */
+        account?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Rollup'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  History_listSeenEventTypes: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['SeenEventType'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  History_overview: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Overview'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Alerts_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description Only alerts in this state. */
+        state?: 'open' | 'resolved';
+        /** @description Only alerts of this rule. */
+        rule?:
+          | 'consecutive_failures'
+          | 'endpoint_silent'
+          | 'endpoint_disabled'
+          | 'queue_age'
+          | 'source_silent'
+          | 'auth_rejections'
+          | 'dead_letters'
+          | 'error_rate'
+          | 'stuck_messages'
+          | 'messages_expired'
+          | 'database_down'
+          | 'broker_down'
+          | 'receiver_down'
+          | 'responses_collapsed';
+        /** @description Only alerts about this account. */
+        account?: string;
+        /** @description Only alerts about this endpoint. */
+        endpoint?: string;
+        /** @description Only alerts about this source. */
+        source?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Alert'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Incidents_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description Only incidents in this state. */
+        state?: 'open' | 'resolved';
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Incident'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Incidents_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Incident'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Incidents_addNote: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['NewIncidentNote'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['IncidentNote'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Incidents_removeNote: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+        noteId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['IncidentNote'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Keys_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['Key'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Keys_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody: {
+      content: {
+        'application/json': components['schemas']['CreateKey'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['NewKey'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Keys_get: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Key'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Keys_delete: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Keys_update: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['UpdateKey'];
+      };
+    };
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Key'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  PortalLinks_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['PortalLink'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  PortalLinks_create: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: {
+      content: {
+        'application/json': components['schemas']['CreatePortalLink'];
+      };
+    };
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['NewPortalLink'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  PortalLinks_revokeAll: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  PortalLinks_revoke: {
+    parameters: {
+      query?: {
+        /** @description Why, for the audit log. */
+        reason?: string;
+      };
+      header?: never;
+      path: {
+        id: string;
+        linkId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sessions_signIn: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Session'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sessions_signOut: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Deleted'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Sessions_me: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': components['schemas']['Me'];
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+  Audit_list: {
+    parameters: {
+      query?: {
+        /** @description How many rows to give. */
+        limit?: number;
+        /** @description The `nextCursor` of the page before. */
+        cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
+        /** @description Only those of this account. */
+        account?: string;
+        /** @description Only those about this id. */
+        target?: string;
+        /** @description Only this action. */
+        action?: string;
+        /** @description Only those of this actor. */
+        actor?: string;
+      };
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description One page, newest first. */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/json': {
+            data: components['schemas']['AuditEntry'][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+          };
+        };
+      };
+      /** @description A refusal. */
+      default: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          'application/problem+json': components['schemas']['Problem'];
+        };
+      };
+    };
+  };
+}

@@ -1,0 +1,6 @@
+import type { components } from './schema';
+
+/** The API's shapes by name, such as `Schemas['Endpoint']`. */
+export type Schemas = components['schemas'];
+
+export type Problem = Schemas['Problem'];

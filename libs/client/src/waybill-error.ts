@@ -1,0 +1,35 @@
+import type { Problem } from './types';
+
+/** A refusal from Waybill, or from a proxy in front of it. A request that got no answer throws what `fetch` does. */
+export class WaybillError extends Error {
+  override readonly name = 'WaybillError';
+  readonly status: number;
+  /** Stable, such as `not_found` or `rate_limited`. */
+  readonly code: string;
+
+  constructor(
+    readonly problem: Problem,
+    /** How long the answer asks the caller to wait. */
+    readonly retryAfterSeconds?: number,
+  ) {
+    super(problem.detail);
+    this.status = problem.status;
+    this.code = problem.code;
+  }
+
+  static async of(response: Response): Promise<WaybillError> {
+    const { status, statusText, headers } = response;
+    const retryAfterSeconds = Number(headers.get('retry-after') ?? Number.NaN);
+    const body = await response.text();
+    const problem: Problem = headers.get('content-type')?.startsWith('application/problem+json')
+      ? (JSON.parse(body) as Problem)
+      : {
+          type: 'about:blank',
+          title: statusText,
+          status,
+          code: 'unexpected_response',
+          detail: `The answer was ${status}, and did not come from Waybill. Check the URL, and any proxy on the way.`,
+        };
+    return new WaybillError(problem, Number.isNaN(retryAfterSeconds) ? undefined : retryAfterSeconds);
+  }
+}
