@@ -1,13 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Uuid } from '@waybill/domain';
-import {
-  type AccountErasure,
-  closeLane,
-  Database,
-  foldTallies,
-  idempotencyHash,
-  idempotencyScope,
-} from '@waybill/ledger';
+import { type AccountErasure, closeLane, Database, foldTallies, idempotencyHash } from '@waybill/ledger';
 import { Log } from '@waybill/service';
 import { BATCH_ROWS, Batches } from './batches';
 import { discardBlobsOf } from './discarded-blobs';
@@ -51,7 +44,7 @@ export class AccountEraser {
     }
     if (await this.disownAudit(accountId)) return true;
     if (!settled) return false;
-    if (!(await foldTallies(this.db))) return true;
+    if (!(await foldTallies(this.db)).complete) return true;
     await this.eraseHistory(accountId);
 
     await this.db.prisma.accountErasure.deleteMany({ where: { accountId } });
@@ -75,15 +68,13 @@ export class AccountEraser {
   }
 
   private async eraseEvents(accountId: string): Promise<boolean> {
-    const events = await this.db.query<{ id: Uuid; sourceId: string | null; key: string | null }>(
-      'select id, source_id as "sourceId", idempotency_key as key from events where account_id = $1 order by id limit $2',
+    const events = await this.db.query<{ id: Uuid; key: string | null }>(
+      'select id, idempotency_key as key from events where account_id = $1 order by id limit $2',
       [accountId, EVENTS_AT_ONCE],
     );
     if (events.length === 0) return false;
     const ids = events.map(({ id }) => id);
-    const keys = events.flatMap(({ id, sourceId, key }) =>
-      key === null ? [] : [{ id, hash: idempotencyHash(key), scope: idempotencyScope({ accountId, sourceId }) }],
-    );
+    const keys = events.flatMap(({ id, key }) => (key === null ? [] : [{ id, hash: idempotencyHash(key) }]));
     await this.db.transaction(async (tx) => {
       // In the order in which retention moves a payload, so that one on its way is not missed.
       for (const table of ['payloads', 'kept_payloads']) {
@@ -93,8 +84,8 @@ export class AccountEraser {
         );
       }
       await tx.query(
-        `delete from idempotency_keys held using json_to_recordset($1) as erased (id uuid, hash uuid, scope text)
-          where held.hash = erased.hash and held.scope = erased.scope and held.event_id = erased.id`,
+        `delete from idempotency_keys held using json_to_recordset($1) as erased (id uuid, hash uuid)
+          where held.hash = erased.hash and held.event_id = erased.id`,
         [JSON.stringify(keys)],
       );
       await tx.query('delete from duplicates where event_id = any($1)', [ids]);

@@ -1,11 +1,12 @@
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { PayloadModule } from '@waybill/blobs';
 import { SECOND_MS } from '@waybill/domain';
-import { Database, foldTallies } from '@waybill/ledger';
+import { Database } from '@waybill/ledger';
 import { Leadership, LeadershipModule } from '../leadership';
 import { AccountEraser } from './account-eraser';
 import { Batches } from './batches';
 import { DiscardedBlobs } from './discarded-blobs';
+import { Folding } from './folding';
 import { KeyRotation } from './key-rotation';
 import { LedgerMetrics } from './ledger-metrics';
 import { paced } from './paced';
@@ -22,6 +23,7 @@ import { vacuumChurned } from './vacuum';
     AccountEraser,
     Batches,
     DiscardedBlobs,
+    Folding,
     KeyRotation,
     LedgerMetrics,
     LogRetention,
@@ -34,7 +36,7 @@ export class HistoryModule implements OnApplicationBootstrap {
   constructor(
     private readonly db: Database,
     private readonly leadership: Leadership,
-    private readonly batches: Batches,
+    private readonly folding: Folding,
     private readonly retention: Retention,
     private readonly eraser: AccountEraser,
     private readonly blobs: DiscardedBlobs,
@@ -44,9 +46,7 @@ export class HistoryModule implements OnApplicationBootstrap {
 
   onApplicationBootstrap(): void {
     const { db, leadership } = this;
-    const fold = (): Promise<void> => this.batches.repeat(async () => !(await foldTallies(db)));
-    // With thousands of busy endpoints most of a fold's cost is their rows, so folding less often is cheaper.
-    leadership.every('fold', SECOND_MS, paced({ restFactor: 20, longestRestMs: 30 * SECOND_MS }, fold));
+    leadership.every('fold', SECOND_MS, () => this.folding.advance());
     leadership.every('retention', SECOND_MS, () => this.retention.apply());
     leadership.every('erasure', SECOND_MS / 2, () => this.eraser.erasePending());
     leadership.every('discarded blobs', 2 * SECOND_MS, () => this.blobs.remove());
@@ -61,7 +61,7 @@ export class HistoryModule implements OnApplicationBootstrap {
     leadership.every(
       'vacuum',
       2 * SECOND_MS,
-      paced({ restFactor: 30, longestRestMs: 60 * SECOND_MS }, () => vacuumChurned(db)),
+      paced({ restFactor: 30, longestRestMs: 15 * SECOND_MS }, () => vacuumChurned(db)),
     );
   }
 }

@@ -47,7 +47,7 @@ export async function troubledSources(db: Queryable, { accountIds, since }: Rece
     `select s.id, s.account_id as account, provider, coalesce(events, 0) as events, coalesce(attempts, 0) as attempts,
             coalesce(failed, 0) as failed,
             (select coalesce(sum(count), 0)::integer from refusal_counts where source_id = s.id and minute >= $2) as refused,
-            exists (select from alerts where rule = 'source_silent' and subject = s.id and resolved_at is null) as silent
+            exists (select from alerts where rule = 'source_silent' and source_id = s.id and resolved_at is null) as silent
        from sources s
        left join (${RECENT}) recent on recent.key = s.id and recent.account_id = s.account_id
       where $3::text[] is null or s.account_id = any($3)

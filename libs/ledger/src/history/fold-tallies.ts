@@ -6,15 +6,18 @@ import { takeAttemptTallies, takeEventTallies } from './tallies';
 const MOST_IN_ONE_FOLD = 250_000;
 const ROWS_AT_ONCE = 2000;
 
-/**
- * Moves tallies into rollups in one transaction, so that each counts exactly once. Any number of processes may call it.
- * True when it took all that had been committed before the call.
- */
-export async function foldTallies(db: Database): Promise<boolean> {
+export interface Fold {
+  /** It took all that had been committed before the call. */
+  complete: boolean;
+  rowsWritten: number;
+}
+
+/** Moves tallies into rollups in one transaction, so that each counts exactly once. Any number of processes may call it. */
+export async function foldTallies(db: Database): Promise<Fold> {
   const waiting = await db.query(
     `(select id from attempt_tallies order by id limit 1) union all (select id from event_tallies order by id limit 1)`,
   );
-  if (waiting.length === 0) return true;
+  if (waiting.length === 0) return { complete: true, rowsWritten: 0 };
 
   return db.transaction(async (tx) => {
     // Folds take turns, since two would meet on the platform's rows and could deadlock.
@@ -23,13 +26,15 @@ export async function foldTallies(db: Database): Promise<boolean> {
     const batch = new RollupBatch();
     const allEvents = await takeEventTallies(tx, batch, MOST_IN_ONE_FOLD);
     const allAttempts = await takeAttemptTallies(tx, batch, MOST_IN_ONE_FOLD);
+    let rowsWritten = 0;
     for (const period of ['minute', 'hour'] as const) {
       const rows = batch.rows(period);
+      rowsWritten += rows.length;
       for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
         await addRows(tx, period, rows.slice(start, start + ROWS_AT_ONCE));
       }
     }
-    return allEvents && allAttempts;
+    return { complete: allEvents && allAttempts, rowsWritten };
   });
 }
 

@@ -50,7 +50,7 @@ const ROLLED_UP = `
  * Dead letters are left out, since the log does not say which attempt made one.
  */
 export async function compareRollupsWithLog(db: Database): Promise<RollupMismatch[]> {
-  while (!(await foldTallies(db)));
+  while (!(await foldTallies(db)).complete);
   return db.query<RollupMismatch>(
     `select dimension, key, account_id as "accountId", at, figure,
             coalesce(rolled_up.count, 0) as "rolledUp", coalesce(recounted.count, 0) as recounted

@@ -21,6 +21,7 @@ interface Step {
 @Injectable()
 export class Retention {
   private readonly completed = new Map<string, number>();
+  private readonly restUntil = new Map<string, number>();
 
   constructor(
     private readonly db: Database,
@@ -42,12 +43,13 @@ export class Retention {
     const own = retentionCutoff(payloadRetentionMs, stepOf(payloadRetentionMs));
     const payloads = own.beforeMs > log.beforeMs ? own : log;
 
-    // Every later step counts on this one.
-    await this.runIfDue({
+    const moved = await this.runIfDue({
       name: 'horizons',
       dueAt: payloads.beforeMs + log.beforeMs,
       run: () => this.moveHorizons(payloads.beforeMs, log.beforeMs),
     });
+    // Every other step counts on that one.
+    if (!moved) return;
     await this.runEach([
       { name: 'payloads', dueAt: payloads.beforeMs, run: () => this.payloads.expire(payloads) },
       {
@@ -76,9 +78,18 @@ export class Retention {
     if (failures.length > 0) throw failures[0];
   }
 
-  private async runIfDue({ name, dueAt, run }: Step): Promise<void> {
-    if (this.completed.get(name) === dueAt) return;
-    if ((await run()) !== false) this.completed.set(name, dueAt);
+  /** True when the step is up to date. */
+  private async runIfDue({ name, dueAt, run }: Step): Promise<boolean> {
+    if (this.completed.get(name) === dueAt) return true;
+    const startedAt = performance.now();
+    if (startedAt < (this.restUntil.get(name) ?? 0)) return false;
+    try {
+      if ((await run()) !== false) this.completed.set(name, dueAt);
+    } finally {
+      // A step starts from its beginning, which must not keep the database busy for as long as a backup is in its way.
+      this.restUntil.set(name, performance.now() + Math.min(performance.now() - startedAt, MINUTE_MS));
+    }
+    return this.completed.get(name) === dueAt;
   }
 
   private async moveHorizons(payloadsMs: number, logMs: number): Promise<void> {

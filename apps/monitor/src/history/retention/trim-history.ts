@@ -22,7 +22,7 @@ export async function trimHistory(batches: Batches, retentionMs: number, nowMs: 
   await batches.deleteAll('audit', 'id < $1', [before]);
   await batches.deleteAll('expirations', 'id < $1', [before]);
   for (const table of ['alerts', 'incidents']) {
-    await batches.deleteAll(table, 'id < $1 and resolved_at < $2', [before, ago(retentionMs)]);
+    await batches.deleteAll(table, 'resolved_at < $1', [ago(retentionMs)]);
   }
   await batches.deleteAll('tokens', 'expires_at < $1', [ago(EXPIRED_TOKENS_KEPT_MS)]);
 }

@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { PayloadVault } from '@waybill/blobs';
+import { Database } from '@waybill/ledger';
+import { startServices } from '@waybill/service';
+import { LedgerTraffic, LogCapture, onCleanUp, tempFolder, testEnv } from '@waybill/testing';
+import { HistoryModule } from './history.module';
+
+export function historyEnv(overrides = {}, makeEnv = testEnv) {
+  return makeEnv({ AMQP_URL: undefined, WAYBILL_BLOB_URL: pathToFileURL(tempFolder()).href, ...overrides });
+}
+
+/** A monitor with these duties alone. */
+export async function startHistory(env, clock) {
+  const logs = new LogCapture();
+  const modules = { monitor: HistoryModule };
+  const running = await startServices({ modules, env, clock, logStream: logs });
+  onCleanUp(running.stop);
+  const db = running.app.get(Database);
+  const vault = running.app.get(PayloadVault);
+  const traffic = new LedgerTraffic(db, clock);
+
+  return {
+    ...running,
+    db,
+    vault,
+    traffic,
+    logs,
+
+    /** Stores a masked event, in the blob store when it is large. */
+    async publish(endpoint, { large = false, ...fields } = {}) {
+      const event = traffic.event(endpoint, fields);
+      const body = Buffer.from(
+        JSON.stringify({ card: '4242', filler: randomBytes(large ? 20_000 : 4).toString('hex') }),
+      );
+      event.payload = await vault.pack({
+        eventId: event.id,
+        body,
+        contentType: 'application/json',
+        maskedPaths: ['card'],
+      });
+      await traffic.store([event]);
+      return { eventId: event.id, messageId: event.messages[0].id, body };
+    },
+
+    /** Null when it is gone. */
+    async bodyOf({ eventId }) {
+      const rows = await db.query(
+        'select body, key_id as "keyId", blob_key as "blobKey" from all_payloads where event_id = $1',
+        [eventId],
+      );
+      expect(rows.length).toBeLessThan(2);
+      return rows[0] ? vault.open(eventId, rows[0]) : null;
+    },
+
+    hasBlob: ({ eventId }) =>
+      readdirSync(new URL(env.WAYBILL_BLOB_URL), { recursive: true }).some((path) => path.includes(eventId)),
+
+    count: async (rows, ...values) => (await db.query(`select count(*)::integer from ${rows}`, values))[0].count,
+  };
+}

@@ -1,0 +1,105 @@
+import { MINUTE_MS, newUuid } from '@waybill/domain';
+import { foldTallies } from '@waybill/ledger';
+import { api, ManualClock, seed, until } from '@waybill/testing';
+import { historyEnv, startHistory } from './history.fixture';
+
+const clock = new ManualClock('2030-01-10T12:00:00Z');
+let history, db, traffic;
+beforeAll(async () => {
+  history = await startHistory(await historyEnv(), clock);
+  ({ db, traffic } = history);
+});
+
+it('reports depth, age, stuck messages and dead letters', async () => {
+  const [active, paused] = [await seed.endpoint(db), await seed.endpoint(db, { state: 'paused' })];
+  await traffic.exchange(active, [{ verdict: 'failed', statusCode: 422, errorClass: 'http_4xx' }]);
+  await traffic.store([1, 2, 3].map(() => traffic.event(paused, { orderingKey: 'k' })));
+  clock.advance(MINUTE_MS);
+  await traffic.store([traffic.event(active), traffic.event(active)]);
+  const leases = await traffic.lease(active);
+  clock.advance(2 * MINUTE_MS);
+
+  await until(async () => {
+    const { text } = await api(history.url, history.operatorKey).get('/metrics');
+    expect(text.split('\n')).toEqual(
+      expect.arrayContaining([
+        'waybill_queue_depth 4',
+        'waybill_messages_in_flight 1',
+        'waybill_queue_age_seconds 120',
+        'waybill_queue_raw_age_seconds 180',
+        'waybill_messages_stuck 1',
+        'waybill_dead_letters_unresolved 1',
+      ]),
+    );
+    return true;
+  });
+  await traffic.record(leases);
+});
+
+it('erases a deleted account once its last request has ended, and nothing of another', async () => {
+  const accounts = [];
+  for (const id of ['gone', 'stays']) {
+    await seed.account(db, { id });
+    const endpoint = await seed.endpoint(db, { accountId: id });
+    await traffic.exchange(endpoint, [{}, {}], { sourceId: `${id}-source` });
+    const large = await history.publish(endpoint, { large: true, idempotencyKey: 'a' });
+    await traffic.publish(endpoint, { idempotencyKey: 'a' });
+    await traffic.publish(endpoint, { idempotencyKey: 'b', sourceId: `${id}-source`, orderingKey: 'k' });
+    await db.prisma.auditEntry.create({
+      data: {
+        id: newUuid(clock.now()),
+        at: new Date(),
+        action: 'account.create',
+        actor: 'ada',
+        target: id,
+        accountId: id,
+      },
+    });
+    accounts.push({ endpoint, large });
+  }
+  const [gone, stays] = accounts;
+  const leases = await traffic.lease(gone.endpoint);
+  await foldTallies(db);
+  const rowsOf = async (id, { endpoint, large }) => {
+    const counts = {};
+    for (const table of ['events', 'messages', 'attempts', 'hour_rollups', 'minute_rollups', 'audit']) {
+      counts[table] = await history.count(`${table} where account_id = $1`, id);
+    }
+    for (const table of ['due', 'key_queue'])
+      counts[table] = await history.count(`${table} where endpoint_id = $1`, endpoint.id);
+    for (const table of ['payloads', 'duplicates'])
+      counts[table] = await history.count(`${table} where event_id = $1`, large.eventId);
+    return { ...counts, keys: await history.count('idempotency_keys where scope like $1', `%:${id}%`) };
+  };
+  const before = await rowsOf('stays', stays);
+  expect(Object.values(before)).not.toContain(0);
+
+  await db.query(
+    `with deleted as (delete from accounts where id = 'gone') insert into account_erasures values ('gone', $1, '{}', now())`,
+    [[gone.endpoint.id]],
+  );
+  await until(async () => (await history.count('due where endpoint_id = $1', gone.endpoint.id)) === 0);
+  expect(await history.count('account_erasures')).toBe(1);
+  await traffic.record(leases);
+  await until(async () => (await history.count('account_erasures')) === 0 && !history.hasBlob(gone.large));
+  await foldTallies(db);
+
+  expect(Object.entries(await rowsOf('gone', gone)).filter(([, count]) => count > 0)).toEqual([]);
+  expect(await rowsOf('stays', stays)).toEqual(before);
+  expect(await history.bodyOf(stays.large)).toEqual(stays.large.body);
+  expect(await history.count(`audit where target = 'gone'`)).toBe(1);
+});
+
+it('vacuums a hot table that has churned', async () => {
+  await db.query('alter table event_tallies set (autovacuum_enabled = false)');
+  const vacuums = () => history.count(`pg_stat_user_tables where relname = 'event_tallies' and vacuum_count > 0`);
+  expect(await vacuums()).toBe(0);
+
+  await db.query(
+    `insert into event_tallies (received_at, account_ids, source_ids, event_types)
+     select $1, '{stays}', '{null}', '{churn}' from generate_series(1, 3000)`,
+    [new Date(clock.now())],
+  );
+
+  expect(await until(vacuums)).toBe(1);
+});

@@ -1,0 +1,52 @@
+import { randomBytes } from 'node:crypto';
+import { MINUTE_MS } from '@waybill/domain';
+import { Keyring } from '@waybill/service';
+import { ManualClock, seed, testDatabase, until } from '@waybill/testing';
+import { historyEnv, startHistory } from './history.fixture';
+import { KeyRotation, SEALED_COLUMNS } from './key-rotation';
+
+it('knows every sealed column', async () => {
+  const columns = await (
+    await testDatabase()
+  ).query(`select table_name, column_name from information_schema.columns where column_name like 'sealed\\_%'`);
+  expect(columns.map(Object.values).sort()).toEqual([...SEALED_COLUMNS].sort());
+});
+
+it('seals everything again once no process uses the old key, which can then be left out', async () => {
+  const clock = new ManualClock('2030-01-10T12:00:00Z');
+  const env = await historyEnv();
+  const [oldKey, newKey] = [env.WAYBILL_ENCRYPTION_KEY, randomBytes(32).toString('base64')];
+  const startWith = (keys) => startHistory({ ...env, WAYBILL_ENCRYPTION_KEY: keys }, clock);
+
+  const before = await startWith(oldKey);
+  const sealed = before.app.get(Keyring).seal(Buffer.from('secret'));
+  const { id: accountId } = await seed.account(before.db, { sealedAlertUrl: sealed, sealedAlertSecret: sealed });
+  const endpoint = await seed.endpoint(before.db, { accountId, sealedSecrets: sealed });
+  await seed.source(before.db, { accountId, sealedSecrets: sealed });
+  const events = [
+    await before.publish(endpoint),
+    await before.publish(endpoint, { large: true }),
+    await before.publish(endpoint),
+  ];
+  await before.db.query(
+    'with moved as (delete from payloads where event_id = $1 returning *) insert into kept_payloads table moved',
+    [events[2].eventId],
+  );
+  await before.stop();
+
+  const during = await startWith(`${newKey},${oldKey}`);
+  await during.app.get(KeyRotation).advance();
+  expect(await during.count('endpoints where sealed_secrets = $1', sealed)).toBe(1);
+  await expect(startWith(newKey)).rejects.toThrow('lacks a key that is in use');
+
+  clock.advance(10 * MINUTE_MS);
+  await until(async () => (await during.count('encryption_keys')) === 1);
+  await during.stop();
+
+  const after = await startWith(newKey);
+  for (const event of events) expect(await after.bodyOf(event)).toEqual(event.body);
+  for (const [table, column] of SEALED_COLUMNS) {
+    const [row] = await after.db.query(`select ${column} as sealed from ${table}`);
+    expect(after.app.get(Keyring).open(row.sealed).toString()).toBe('secret');
+  }
+});

@@ -1,0 +1,143 @@
+import { DAY_MS, HOUR_MS, newUuid } from '@waybill/domain';
+import { changeMessages, expiredMessages, listPartitions, readRollups } from '@waybill/ledger';
+import { embeddedEnv, ManualClock, seed, testEnv, until } from '@waybill/testing';
+import { historyEnv, startHistory } from '../history.fixture';
+
+const START_MS = Date.parse('2030-01-10T12:00:00Z');
+const REFUSED = { verdict: 'failed', statusCode: 422, errorClass: 'http_4xx' };
+
+async function claims(db, { eventId }) {
+  return (await db.query('select claim_payload($1) as claimed', [eventId]))[0].claimed;
+}
+
+async function firstDaysTables(db) {
+  return (await listPartitions(db)).filter(({ name }) => name.endsWith('_20300110')).map(({ table }) => table);
+}
+
+async function sent(history, endpoint, reply = {}, fields = {}) {
+  const published = await history.publish(endpoint, fields);
+  await history.traffic.record(await history.traffic.lease(endpoint), [reply]);
+  return published;
+}
+
+describe.each([
+  { name: 'PostgreSQL', makeEnv: testEnv },
+  { name: 'the embedded database', makeEnv: embeddedEnv },
+])('the default retention on $name', ({ makeEnv }) => {
+  const clock = new ManualClock(START_MS);
+  let history, db, endpoint, delivered, dead, resolved, waiting;
+
+  beforeAll(async () => {
+    history = await startHistory(await historyEnv({}, makeEnv), clock);
+    db = history.db;
+    endpoint = await seed.endpoint(db);
+    delivered = await sent(history, endpoint, {}, { large: true, idempotencyKey: 'once' });
+    dead = await sent(history, endpoint, REFUSED, { large: true });
+    resolved = await sent(history, endpoint, REFUSED, { large: true });
+    waiting = await history.publish(await seed.endpoint(db, { id: 'paused', state: 'paused' }), { orderingKey: 'k' });
+    await history.publish(endpoint, { idempotencyKey: 'once' });
+    await db.prisma.auditEntry.create({
+      data: { id: newUuid(START_MS), at: new Date(START_MS), action: 'endpoint.pause', actor: 'ada', target: 'paused' },
+    });
+  });
+
+  it('keeps every payload for seven days', async () => {
+    clock.set(START_MS + 7 * DAY_MS);
+    await until(async () => !(await listPartitions(db)).some(({ name }) => name === 'payloads_20300109'));
+
+    expect(await history.bodyOf(delivered)).toEqual(delivered.body);
+    expect(await claims(db, delivered)).toBe(true);
+  });
+
+  it('drops a payload on day 8, but not those of a waiting message or a dead letter', async () => {
+    clock.set(START_MS + 8 * DAY_MS);
+    await until(() => !history.hasBlob(delivered));
+
+    expect(await firstDaysTables(db)).toEqual(['attempts', 'events', 'messages']);
+    expect([await history.bodyOf(delivered), await claims(db, delivered)]).toEqual([null, false]);
+    for (const kept of [waiting, dead, resolved]) {
+      expect([await history.bodyOf(kept), await claims(db, kept)]).toEqual([kept.body, true]);
+    }
+  });
+
+  it("lets a dead letter's payload go once it has been delivered", async () => {
+    await changeMessages(db, { action: 'replay', messageIds: [resolved.messageId], nowMs: clock.now() });
+    await history.traffic.record(await history.traffic.lease(endpoint));
+    clock.advance(HOUR_MS);
+    await until(() => !history.hasBlob(resolved));
+
+    expect([await history.bodyOf(resolved), await history.bodyOf(dead)]).toEqual([null, dead.body]);
+    expect([await history.count('idempotency_keys'), await history.count('duplicates')]).toEqual([1, 1]);
+  });
+
+  it('drops the log on day 31, and records the message that was never sent', async () => {
+    clock.set(START_MS + 31 * DAY_MS);
+    await until(async () => (await history.count('duplicates')) === 0 && !history.hasBlob(dead));
+
+    expect(await firstDaysTables(db)).toEqual([]);
+    for (const table of ['events', 'messages', 'all_payloads', 'due', 'key_queue', 'idempotency_keys']) {
+      expect([table, await history.count(table)]).toEqual([table, 0]);
+    }
+    expect(await db.query('select triggered_by from attempts')).toEqual([{ triggered_by: 'manual_replay' }]);
+    expect(await expiredMessages(db, { sinceMs: clock.now() })).toMatchObject([
+      { endpointId: 'paused', messages: 1, exampleMessageId: waiting.messageId },
+    ]);
+  });
+
+  it('keeps hourly rollups and the audit log for 13 months', async () => {
+    await until(async () => (await history.count('attempt_tallies')) === 0);
+    clock.set(START_MS + 395 * DAY_MS);
+    await until(async () => (await history.count('minute_rollups')) === 0);
+    const hours = () => readRollups(db, { period: 'hour', dimension: 'endpoint', keys: [endpoint.id] });
+    expect(await hours()).toMatchObject([{ attempts: 1 }, { attempts: 3, ok: 1, deadLetters: 2 }]);
+    expect(await history.count('audit')).toBe(1);
+
+    clock.advance(2 * DAY_MS);
+    await until(async () => (await history.count('audit')) === 0);
+    expect(await hours()).toMatchObject([{ attempts: 1 }]);
+    await history.stop();
+  });
+});
+
+it('applies a retention of seconds, and waits for a message that is on the wire', async () => {
+  const clock = new ManualClock(START_MS);
+  const env = await historyEnv({ WAYBILL_PAYLOAD_RETENTION: '1s', WAYBILL_ATTEMPT_RETENTION: '10s' });
+  const history = await startHistory(env, clock);
+  const endpoint = await seed.endpoint(history.db);
+  const delivered = await sent(history, endpoint, {}, { large: true });
+  const sending = await history.publish(endpoint);
+  const leases = await history.traffic.lease(endpoint);
+
+  clock.advance(2000);
+  await until(() => !history.hasBlob(delivered));
+  expect([await history.bodyOf(delivered), await history.bodyOf(sending)]).toEqual([null, sending.body]);
+
+  clock.advance(9000);
+  const young = await history.publish(await seed.endpoint(history.db));
+  await until(() => history.count('expirations'));
+  await history.traffic.record(leases, [{ verdict: 'retry', statusCode: 503, errorClass: 'http_5xx' }]);
+  await until(async () => (await history.count('events')) === 1);
+
+  expect(await history.db.query('select message_id from attempts')).toEqual([{ message_id: sending.messageId }]);
+  expect(await history.db.query('select message_id from due')).toEqual([{ message_id: young.messageId }]);
+  expect([await history.bodyOf(sending), await history.bodyOf(young)]).toEqual([null, young.body]);
+  await history.stop();
+});
+
+it('keeps the payload of a replay that commits while its day is expiring', async () => {
+  const clock = new ManualClock(START_MS);
+  const history = await startHistory(await historyEnv(), clock);
+  const { db } = history;
+  const delivered = await sent(history, await seed.endpoint(db));
+
+  await db.transaction(async (tx) => {
+    expect(await claims(tx, delivered)).toBe(true);
+    await changeMessages(tx, { action: 'replay', messageIds: [delivered.messageId], nowMs: clock.now() });
+    clock.advance(8 * DAY_MS);
+    await until(() => history.count(`pg_stat_activity where datname = current_database() and wait_event = 'advisory'`));
+  });
+  await until(async () => !(await firstDaysTables(db)).includes('payloads'));
+
+  expect(await history.bodyOf(delivered)).toEqual(delivered.body);
+  await history.stop();
+});
