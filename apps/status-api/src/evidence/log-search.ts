@@ -41,6 +41,26 @@ export async function newestOf<Value, Row extends { id: Uuid }>(
   return [...rows.values()].sort((a, b) => (a.id < b.id ? 1 : -1)).slice(0, take);
 }
 
+/**
+ * Prisma's arguments for a page of a log. Where an endpoint's or account's rows are narrowed to one kind of trouble,
+ * they hold the planner to the index on both. Left to itself it picks the index on one when each is common, and then
+ * reads every failure of others to find that a healthy endpoint has none.
+ */
+export function inIndexOrder<Where extends { accountId: AccountFilter; endpointId?: string }>(
+  where: Where,
+  trouble: keyof Where & string,
+): { where: Where; orderBy: Record<string, 'desc'>[] } {
+  const account = where.accountId.in?.length === 1 ? where.accountId.in[0] : undefined;
+  const [owner, id] = where.endpointId === undefined ? ['accountId', account] : ['endpointId', where.endpointId];
+  const kind = where[trouble];
+  if (id === undefined || kind === undefined) return { where, orderBy: [{ id: 'desc' }] };
+  // Ranges, because the planner drops a column from the order once it is compared with `=`.
+  return {
+    where: { ...where, [owner]: { gte: id, lte: id }, [trouble]: { gte: kind, lte: kind } },
+    orderBy: [{ [owner]: 'desc' }, { [trouble]: 'desc' }, { id: 'desc' }],
+  };
+}
+
 export function dateOfUuid(uuid: Uuid): Date {
   return new Date(timeOfUuid(uuid));
 }

@@ -3,7 +3,7 @@ import type { Uuid } from '@waybill/domain';
 import { type Attempt, Database } from '@waybill/ledger';
 import type { Actor } from '@waybill/service';
 import { AccountScope, idRange, type Page, toPage, uuidOf } from '../../common';
-import { searchAccounts } from '../log-search';
+import { inIndexOrder, searchAccounts } from '../log-search';
 import {
   type AttemptDetailDto,
   type AttemptDto,
@@ -30,7 +30,7 @@ export class AttemptLog {
     const rows = await searchAccounts(
       { accounts, take, implied: (messageId ?? query.endpoint) !== undefined },
       (accountId) =>
-        this.db.reads.prisma.attempt.findMany({ where: { ...where, accountId }, orderBy: { id: 'desc' }, take }),
+        this.db.reads.prisma.attempt.findMany({ ...inIndexOrder({ ...where, accountId }, 'errorClass'), take }),
     );
     return toPage(await this.responses.apply(await this.withEvents(rows)), query, ({ id }) => id, toAttemptDto);
   }

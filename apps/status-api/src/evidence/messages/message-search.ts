@@ -1,7 +1,7 @@
 import type { MessageState, Uuid } from '@waybill/domain';
-import type { Database, Message, Prisma } from '@waybill/ledger';
+import type { Database, Message } from '@waybill/ledger';
 import type { AccountFilter } from '../../common';
-import { type IdRange, newestOf, searchAccounts } from '../log-search';
+import { type IdRange, inIndexOrder, newestOf, searchAccounts } from '../log-search';
 
 export interface MessageSearch {
   accounts: AccountFilter;
@@ -60,12 +60,15 @@ async function candidates(db: Database, search: MessageSearch, state: MessageSta
   });
 }
 
-function stored(db: Database, search: MessageSearch, state: Prisma.MessageWhereInput): Promise<Message[]> {
+function stored(
+  db: Database,
+  search: MessageSearch,
+  state: { state?: string; unusualState?: string },
+): Promise<Message[]> {
   const { accounts, range, endpointId, eventId, eventType, take } = search;
   return searchAccounts({ accounts, take, implied: (endpointId ?? eventId) !== undefined }, (accountId) =>
     db.prisma.message.findMany({
-      where: { ...state, id: range, accountId, endpointId, eventId, eventType },
-      orderBy: { id: 'desc' },
+      ...inIndexOrder({ ...state, id: range, accountId, endpointId, eventId, eventType }, 'unusualState'),
       take,
     }),
   );
