@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Broker, type PublishDelivery } from '@waybill/broker';
 import { Problem } from '@waybill/domain';
-import { CoreSettings, Lifecycle, Log } from '@waybill/service';
+import { CoreSettings, Lifecycle, Log, toProblem } from '@waybill/service';
 import { ConfigurationCache } from '../configuration/configuration-cache';
 import { countWithin } from '../intake/batcher';
 import { MAX_BATCH_WEIGHT, NOT_STORED } from '../intake/group-commit';
@@ -15,7 +15,7 @@ import { amqpHeader, readDelivery } from './read-delivery';
 interface Arrival {
   delivery: PublishDelivery;
   receipt: Receipt;
-  /** How often the database has refused a write that held it. */
+  /** How often storing it has failed with the database up. */
   strikes: number;
   isSettled: boolean;
 }
@@ -98,9 +98,12 @@ export class AmqpIntake implements OnApplicationBootstrap {
       const verdict = await this.cache.decide(target, (found) => this.publications.judge(found, publication));
       return { arrival, verdict, weight: verdict.weight };
     } catch (error) {
-      if (!(error instanceof Problem) || error.status >= 500) throw error;
-      this.setAside(arrival, error);
-      return undefined;
+      if (error instanceof Problem && error.status < 500) {
+        this.setAside(arrival, error);
+        return undefined;
+      }
+      this.strike(arrival, error);
+      throw error;
     }
   }
 
@@ -121,11 +124,15 @@ export class AmqpIntake implements OnApplicationBootstrap {
       if (stored) chunk.forEach(({ arrival }, index) => this.acknowledge(arrival, stored[index] as Stored));
       return stored !== undefined;
     } catch (error) {
-      if (error instanceof Problem && error.code === NOT_STORED) {
-        for (const { arrival } of chunk) if (++arrival.strikes === MAX_STRIKES) this.setAside(arrival, error);
-      }
+      for (const { arrival } of chunk) this.strike(arrival, error);
       throw error;
     }
+  }
+
+  /** An outage is waited out. A failure that the message itself may cause must not block the queue for ever. */
+  private strike(arrival: Arrival, error: unknown): void {
+    const { status, code } = toProblem(error);
+    if ((status === 500 || code === NOT_STORED) && ++arrival.strikes === MAX_STRIKES) this.setAside(arrival, error);
   }
 
   private acknowledge(arrival: Arrival, stored: Stored): void {

@@ -2,6 +2,7 @@ import { jsonAt, jsonItems, jsonMembers, jsonText, scanJson, type JsonKind, type
 
 /** A value inside a JSON document, read where it lies: its digits and its bytes stay as they were written. */
 export class JsonValue {
+  private decoded?: string;
   private children?: Map<string, JsonValue | undefined>;
 
   private constructor(
@@ -25,7 +26,7 @@ export class JsonValue {
 
   /** A string's content, and any other value as written. */
   get text(): string {
-    return jsonText(this.document, this.span);
+    return (this.decoded ??= jsonText(this.document, this.span));
   }
 
   /** An object's member or an array's item. Remembered, since many filters ask for the same one. */
