@@ -1,1 +1,13 @@
-export {};
+export * from './alert';
+export * from './endpoint-rules';
+export * from './head-watch';
+export * from './incident';
+export * from './notice';
+export * from './pacing';
+export * from './platform-judge';
+export * from './reconcile';
+export * from './response-collapse';
+export * from './source-silence';
+export * from './surge-rules';
+export * from './timing';
+export * from './wording';

@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import {
+  type AlertChanges,
+  type AlertRule,
+  Clock,
+  formatId,
+  newUuid,
+  type OpenAlert,
+  type Uuid,
+} from '@waybill/domain';
+import { Database, type Queryable } from '@waybill/ledger';
+import { Log } from '@waybill/service';
+import {
+  amendAlerts,
+  enqueueNotifications,
+  followIncident,
+  insertAlerts,
+  type NewAlert,
+  readOpenAlerts,
+  resolveAlerts,
+} from './alert-store';
+import { Dispatcher } from './notifications/dispatcher';
+import { Mailer } from './notifications/mailer';
+import { type Channel, Sender } from './notifications/sender';
+
+interface Entries extends Omit<AlertChanges, 'opened'> {
+  opened: NewAlert[];
+  /** The operator's channels that are to hear of the openings, where that is not all. */
+  untold?: readonly Channel[];
+}
+
+/** Writes each change of an alert together with its notifications and its incident, so that each happens once. */
+@Injectable()
+export class AlertBook {
+  constructor(
+    private readonly db: Database,
+    private readonly clock: Clock,
+    private readonly sender: Sender,
+    private readonly mailer: Mailer,
+    private readonly dispatcher: Dispatcher,
+    private readonly log: Log,
+  ) {}
+
+  open(rules: readonly AlertRule[], endpointIds?: readonly string[], db: Queryable = this.db): Promise<OpenAlert[]> {
+    return readOpenAlerts(db, rules, endpointIds);
+  }
+
+  /** Where several monitors may judge the same thing, `recheck` decides again while they take turns. */
+  async apply(changes: AlertChanges, recheck?: (tx: Queryable) => Promise<AlertChanges>): Promise<void> {
+    if (changes.opened.length + changes.resolved.length + changes.amended.length === 0) return;
+    await this.write(async (tx) => {
+      const { opened, ...rest } = (await recheck?.(tx)) ?? changes;
+      const openedAtMs = this.clock.now();
+      return { ...rest, opened: opened.map((finding) => ({ ...finding, id: newUuid(openedAtMs), openedAtMs })) };
+    });
+  }
+
+  /** Records an alert that was announced while the database was down. */
+  async recordLate(alert: NewAlert, untold: readonly Channel[]): Promise<void> {
+    await this.write(() => ({ opened: [alert], resolved: [], amended: [], untold }));
+  }
+
+  private async write(decide: (tx: Queryable) => Entries | Promise<Entries>): Promise<void> {
+    const done = await this.db.transaction(async (tx) => {
+      await tx.query(`select pg_advisory_xact_lock(hashtext('waybill.alerts'))`);
+      const { opened, resolved, amended, untold } = await decide(tx);
+      const nowMs = this.clock.now();
+      const common = { operatorChannels: this.sender.operatorChannels, canMail: this.mailer.isSetUp, nowMs };
+
+      const resolvedIds = await resolveAlerts(tx, resolved, nowMs);
+      await enqueueNotifications(tx, { ...common, type: 'alert.resolved', alertIds: resolvedIds });
+      const openedIds = await insertAlerts(tx, opened);
+      const operatorChannels = untold ?? common.operatorChannels;
+      await enqueueNotifications(tx, { ...common, operatorChannels, type: 'alert.opened', alertIds: openedIds });
+      await amendAlerts(tx, amended);
+      if ([...opened, ...resolved, ...amended].some(({ severity }) => severity)) await followIncident(tx, nowMs);
+      return { opened: among(opened, openedIds), resolved: among(resolved, resolvedIds) };
+    });
+    for (const alert of done.opened) this.log.warn(describe(alert), 'An alert opened');
+    for (const alert of done.resolved) this.log.info(describe(alert), 'An alert resolved');
+    await this.dispatcher.dispatch();
+  }
+}
+
+function among(alerts: readonly NewAlert[], ids: readonly Uuid[]): NewAlert[] {
+  const wanted = new Set(ids);
+  return alerts.filter(({ id }) => wanted.has(id));
+}
+
+function describe({ id, rule, accountId, endpointId, sourceId, summary }: NewAlert): object {
+  return { alertId: formatId('alt', id), rule, accountId, endpointId, sourceId, summary };
+}

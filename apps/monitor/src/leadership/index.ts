@@ -1,0 +1,2 @@
+export { Leadership } from './leadership';
+export { LeadershipModule } from './leadership.module';

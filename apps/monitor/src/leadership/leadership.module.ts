@@ -1,0 +1,5 @@
+import { Module } from '@nestjs/common';
+import { Leadership } from './leadership';
+
+@Module({ providers: [Leadership], exports: [Leadership] })
+export class LeadershipModule {}

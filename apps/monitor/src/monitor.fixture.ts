@@ -1,0 +1,48 @@
+import { SMTPServer } from 'smtp-server';
+import { Lifecycle, startServices } from '@waybill/service';
+import { listenOnLoopback, LogCapture, onCleanUp } from '@waybill/testing';
+import { Leadership } from './leadership';
+import { MonitorModule } from './monitor.module';
+
+export async function startMonitor(env, clock?) {
+  const logs = new LogCapture();
+  const running = await startServices({ modules: { monitor: MonitorModule }, env, clock, logStream: logs });
+  onCleanUp(running.stop);
+  return {
+    ...running,
+    logs,
+    leads: () => running.app.get(Leadership).isLeader,
+    run: (duty) => running.app.get(Lifecycle).runNow(duty),
+  };
+}
+
+/** The alerts that a consumer has been sent, in order, with the given fields of `data`. */
+export function noticesAt(consumer, data = {}) {
+  return consumer.requests
+    .map(({ body }) => JSON.parse(body))
+    .filter((notice) => Object.entries(data).every(([name, value]) => notice.data[name] === value));
+}
+
+export const typesAt = (consumer, data) => noticesAt(consumer, data).map(({ type }) => type);
+
+export async function startMailServer() {
+  const mails = [];
+  const server = new SMTPServer({
+    authOptional: true,
+    disabledCommands: ['STARTTLS'],
+    disableReverseLookup: true,
+    closeTimeout: 1,
+    async onData(stream, { envelope }, done) {
+      const quotedPrintable = Buffer.concat(await stream.toArray()).toString();
+      const text = quotedPrintable.replaceAll('=\r\n', '').replaceAll('=3D', '=');
+      mails.push({ to: envelope.rcptTo[0].address, text });
+      done();
+    },
+  });
+  const port = await listenOnLoopback(server.server);
+  onCleanUp(() => new Promise((resolve) => server.close(resolve)));
+  return {
+    url: `smtp://127.0.0.1:${port}`,
+    to: (address) => mails.filter(({ to }) => to === address).map(({ text }) => text),
+  };
+}

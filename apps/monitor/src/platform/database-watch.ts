@@ -1,0 +1,109 @@
+import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import {
+  Clock,
+  type Finding,
+  formatId,
+  MINUTE_MS,
+  notificationDelayMs,
+  SECOND_MS,
+  type Uuid,
+  watchTiming,
+  type WatchTiming,
+} from '@waybill/domain';
+import { Database } from '@waybill/ledger';
+import { Lifecycle, Log } from '@waybill/service';
+import { AlertBook, type Channel, OPERATOR_RECIPIENT, Sender } from '../alerts';
+import { MonitorSettings } from '../monitor.settings';
+
+export interface Outage {
+  id: Uuid;
+  openedAtMs: number;
+}
+
+const DATABASE_DOWN: Finding = {
+  rule: 'database_down',
+  severity: 'outage',
+  summary: 'The database cannot be reached, so no event can be accepted or delivered.',
+};
+
+/** The update changes nothing, and makes a database that has become read-only count as down. */
+const PROBE = `with writable as (update monitor_lease set holder = null where false)
+               select outage_id as id from monitor_lease`;
+const PROBE_TIMEOUT_MS = 5 * SECOND_MS;
+
+/** Runs on every monitor, since without the database none can lead. All of them alert under the same id. */
+@Injectable()
+export class DatabaseWatch implements OnApplicationBootstrap {
+  /** Set from when the database counts as down until the outage has been recorded in it. */
+  outage: Outage | undefined;
+  private readonly timing: WatchTiming;
+  private agreedId = '';
+  private probing: Promise<void> | undefined;
+  private failingSinceMs: number | undefined;
+  private untold = new Map<Channel, { tries: number; dueAtMs: number }>();
+
+  constructor(
+    private readonly db: Database,
+    private readonly clock: Clock,
+    private readonly book: AlertBook,
+    private readonly sender: Sender,
+    private readonly lifecycle: Lifecycle,
+    private readonly log: Log,
+    settings: MonitorSettings,
+  ) {
+    this.timing = watchTiming(settings.statusIntervalMs);
+  }
+
+  async onApplicationBootstrap(): Promise<void> {
+    await this.probe();
+    this.lifecycle.every('database-watch', this.timing.tickMs, () => this.tick());
+  }
+
+  /** Records an outage that a monitor announced and did not live to see the end of. */
+  async adopt(outage: Outage): Promise<void> {
+    if (outage.id === this.agreedId) await this.book.recordLate({ ...DATABASE_DOWN, ...outage }, []);
+  }
+
+  /** Never waits for the database, so that one which hangs is noticed as soon as one which refuses. */
+  private tick(): void {
+    const nowMs = this.clock.now();
+    const failedBefore = this.failingSinceMs !== undefined;
+    if (this.probing) this.failingSinceMs ??= nowMs;
+    this.probing ??= this.probe()
+      .catch(() => void (this.failingSinceMs ??= this.clock.now()))
+      .finally(() => (this.probing = undefined));
+
+    if (!this.outage && failedBefore && nowMs - (this.failingSinceMs ?? nowMs) >= this.timing.graceMs) {
+      this.outage = { id: this.agreedId, openedAtMs: nowMs };
+      this.untold = new Map(this.sender.operatorChannels.map((channel) => [channel, { tries: 0, dueAtMs: nowMs }]));
+      this.log.error({ alertId: formatId('alt', this.agreedId) }, DATABASE_DOWN.summary);
+    }
+    if (this.outage) this.announce(this.outage, nowMs);
+  }
+
+  private async probe(): Promise<void> {
+    const [agreed] = await this.db.query<{ id: Uuid }>({ text: PROBE, query_timeout: PROBE_TIMEOUT_MS });
+    // Recorded as open. The leader resolves it like any other alert, so that is announced once.
+    if (this.outage) await this.book.recordLate({ ...DATABASE_DOWN, ...this.outage }, [...this.untold.keys()]);
+    this.outage = undefined;
+    this.failingSinceMs = undefined;
+    this.agreedId = agreed?.id ?? this.agreedId;
+  }
+
+  private announce(outage: Outage, nowMs: number): void {
+    const { untold } = this;
+    const announcement = {
+      type: 'alert.opened',
+      atMs: outage.openedAtMs,
+      alert: { ...DATABASE_DOWN, ...outage },
+    } as const;
+    for (const [channel, next] of untold) {
+      if (next.dueAtMs > nowMs) continue;
+      next.dueAtMs = Infinity;
+      void this.sender.send({ recipient: OPERATOR_RECIPIENT, channel }, announcement).then((told) => {
+        if (told) untold.delete(channel);
+        else next.dueAtMs = this.clock.now() + (notificationDelayMs(++next.tries) ?? 5 * MINUTE_MS);
+      });
+    }
+  }
+}

@@ -1,0 +1,3 @@
+export { DatabaseWatch, type Outage } from './database-watch';
+export { PlatformModule } from './platform.module';
+export { PlatformWatch } from './platform-watch';

@@ -1,0 +1,16 @@
+import { Module } from '@nestjs/common';
+import { EgressModule } from '@waybill/egress';
+import { AlertsModule } from '../alerts';
+import { LeadershipModule } from '../leadership';
+import { MonitorSettingsModule } from '../monitor-settings.module';
+import { DatabaseWatch } from './database-watch';
+import { DeadMansSwitch } from './dead-mans-switch';
+import { PlatformWatch } from './platform-watch';
+import { Reaper } from './reaper';
+
+@Module({
+  imports: [AlertsModule, EgressModule, LeadershipModule, MonitorSettingsModule],
+  providers: [DatabaseWatch, DeadMansSwitch, PlatformWatch, Reaper],
+  exports: [DatabaseWatch, PlatformWatch],
+})
+export class PlatformModule {}

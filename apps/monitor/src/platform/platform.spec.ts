@@ -1,0 +1,140 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { formatId, newUuid } from '@waybill/domain';
+import { beat } from '@waybill/ledger';
+import {
+  api,
+  connectDatabase,
+  onCleanUp,
+  seed,
+  startConsumer,
+  startProxy,
+  tempFolder,
+  testEnv,
+  until,
+} from '@waybill/testing';
+import { noticesAt, startMonitor, typesAt } from '../monitor.fixture';
+
+const BOTH = ['alert.opened', 'alert.resolved'];
+const folder = tempFolder();
+let env, db, databaseProxy, brokerProxy, operator, heartbeat, monitor;
+
+const status = () => JSON.parse(readFileSync(join(folder, 'status.json'), 'utf8'));
+const turns = (state) => until(() => status().incidentState === state && status());
+const told = (rule, count) => until(() => typesAt(operator, { rule }).length >= count);
+
+beforeAll(async () => {
+  [operator, heartbeat] = await Promise.all([startConsumer(), startConsumer()]);
+  env = await testEnv({
+    WAYBILL_ALERT_URL: operator.url,
+    WAYBILL_HEARTBEAT_URL: heartbeat.url,
+    WAYBILL_STATUS_TARGET: pathToFileURL(folder).href,
+    WAYBILL_STATUS_INTERVAL: '1s',
+    WAYBILL_INCIDENT_QUEUE_AGE: '1s',
+  });
+  db = await connectDatabase(env.DATABASE_URL);
+  [databaseProxy, brokerProxy] = await Promise.all([startProxy(env.DATABASE_URL), startProxy(env.AMQP_URL)]);
+  Object.assign(env, { DATABASE_URL: databaseProxy.url, AMQP_URL: brokerProxy.url });
+
+  // The other services' heartbeats. A test ends one by deleting its row.
+  for (const service of ['receiver', 'delivery-worker']) await beat(db, { id: service, service });
+  const beating = setInterval(() => db.query(`update heartbeats set seen_at = now() where id = service`), 200);
+  onCleanUp(() => clearInterval(beating));
+
+  await db.query(`insert into hour_rollups values ('platform', '', '', date_trunc('hour', now() - interval '3 days'),
+                  0, 2400, 2000, 2300, 0, 0, null, null, '{}', '{}', '{0,0,50}', '{}')`);
+  monitor = await startMonitor(env);
+  await heartbeat.received(1);
+});
+
+beforeEach(async () => {
+  await turns('operational');
+  await until(async () => (await db.prisma.alertNotification.count()) === 0);
+  operator.requests.length = 0;
+});
+
+it('writes 30 days of history, and serves the same files without a key', async () => {
+  const { history } = status();
+  expect(history).toHaveLength(30);
+  expect(history[0]).toMatchObject({ incidentState: null, attemptsPerHour: null });
+  expect(history[26]).toMatchObject({ incidentState: 'operational', queueAgeP99Seconds: 0.01, responsePercent: 95.83 });
+
+  const get = (path) => api(monitor.url).get(`/status${path}`);
+  expect((await get('/status.json')).body).toMatchObject({ attemptsLastHour: 0, responsePercent: 100, history });
+  expect((await get('')).text).toContain('href="status/feed.xml"');
+  expect((await get('/index.html')).text).toContain('href="feed.xml"');
+  expect((await get('/')).text).toContain('href="feed.xml"');
+  expect((await get('/feed.xml')).headers['content-type']).toMatch(/^application\/atom\+xml/);
+});
+
+it('turns when work waits and no worker lives, and names no account', async () => {
+  const { id: endpointId, accountId } = await seed.endpoint(db);
+  const messageId = newUuid(Date.now());
+  await db.query(`delete from heartbeats where id = 'delivery-worker'`);
+  await db.prisma.due.create({
+    data: { endpointId, background: false, dueAt: new Date(), messageId, eventId: messageId, payloadBytes: 1 },
+  });
+  const turned = await turns('outage');
+  expect(turned.queueAgeP99Seconds).toBeGreaterThan(1);
+  expect(turned.incidents[0]).toMatchObject({ title: 'Deliveries are delayed', resolvedAt: null });
+  for (const file of ['status.json', 'index.html', 'feed.xml']) {
+    expect(readFileSync(join(folder, file), 'utf8')).not.toMatch(new RegExp(`${endpointId}|${accountId}|msg_`));
+  }
+
+  // The same message, once it is its endpoint that holds it up.
+  await beat(db, { id: 'delivery-worker', service: 'delivery-worker' });
+  await db.prisma.lane.update({ where: { endpointId }, data: { consecutiveFailures: 1 } });
+  expect((await turns('operational')).incidents[0].resolvedAt).not.toBeNull();
+  await told('queue_age', 2);
+  expect(noticesAt(operator, { messageId: formatId('msg', messageId) }).map(({ type }) => type)).toEqual(BOTH);
+});
+
+it('keeps one incident as the broker and then the receiver go, and stops calling the heartbeat URL', async () => {
+  const incidentsBefore = status().incidents.length;
+  brokerProxy.refuse();
+  await turns('degraded');
+  const calls = heartbeat.requests.length;
+  await db.query(`delete from heartbeats where id = 'receiver'`);
+  await turns('outage');
+  expect(heartbeat.requests).toHaveLength(calls);
+
+  brokerProxy.restore();
+  await beat(db, { id: 'receiver', service: 'receiver' });
+  const { incidents } = await turns('operational');
+  expect(incidents).toHaveLength(incidentsBefore + 1);
+  expect(incidents[0]).toMatchObject({ severity: 'outage', title: 'Events cannot be accepted' });
+  await Promise.all([told('broker_down', 2), told('receiver_down', 2), heartbeat.received(calls + 1)]);
+});
+
+it('alerts from every monitor under one id while the database hangs, and resolves once', async () => {
+  const second = await startMonitor(env);
+  databaseProxy.hang();
+  const { history, incidents } = await turns('outage');
+  await told('database_down', 2);
+  expect(history[26].responsePercent).toBe(95.83);
+  expect(incidents[0]).toMatchObject({ severity: 'outage', resolvedAt: null });
+  expect((await api(second.url).get('/status/status.json')).body.incidentState).toBe('outage');
+
+  databaseProxy.restore();
+  expect((await turns('operational')).incidents[0]).toMatchObject({
+    id: incidents[0].id,
+    resolvedAt: expect.any(String),
+  });
+  await told('database_down', 3);
+  await second.stop();
+  const { id } = await db.prisma.alert.findFirst({ where: { rule: 'database_down' }, orderBy: { openedAt: 'desc' } });
+  expect(typesAt(operator, { id: formatId('alt', id) })).toEqual(['alert.opened', ...BOTH]);
+});
+
+it('records and resolves an outage whose monitor did not outlive it', async () => {
+  databaseProxy.refuse();
+  await Promise.all([turns('outage'), told('database_down', 1)]);
+  await monitor.stop();
+  databaseProxy.restore();
+  await db.query('update monitor_lease set holder = null');
+  monitor = await startMonitor(env);
+  await told('database_down', 2);
+  const [{ data }] = noticesAt(operator, { rule: 'database_down' });
+  expect(typesAt(operator, { id: data.id })).toEqual(BOTH);
+});

@@ -1,0 +1,51 @@
+import { ALERT_RULES, ALERT_STATES, type AlertRule, type AlertState } from '@waybill/domain';
+import { EnumField, IdField, PageQuery, TextField, TimeField } from '../common';
+
+export class AlertQuery extends PageQuery {
+  @EnumField('Only alerts in this state.', ALERT_STATES, { optional: true })
+  state?: AlertState;
+
+  @EnumField('Only alerts of this rule.', ALERT_RULES, { optional: true })
+  rule?: AlertRule;
+
+  @IdField('Only alerts about this account.', { optional: true })
+  account?: string;
+
+  @IdField('Only alerts about this endpoint.', { optional: true })
+  endpoint?: string;
+
+  @IdField('Only alerts about this source.', { optional: true })
+  source?: string;
+}
+
+export class AlertDto {
+  @TextField('The `data.id` of its notifications.')
+  id!: string;
+
+  @EnumField('The rule that raised it.', ALERT_RULES)
+  rule!: AlertRule;
+
+  @EnumField('An alert resolves by itself.', ALERT_STATES)
+  state!: AlertState;
+
+  @IdField('Null where it is about the platform.', { nullable: true })
+  account!: string | null;
+
+  @IdField('The endpoint that it is about.', { nullable: true })
+  endpointId!: string | null;
+
+  @IdField('The source that it is about.', { nullable: true })
+  sourceId!: string | null;
+
+  @TextField('A message that shows the trouble.', { nullable: true })
+  messageId!: string | null;
+
+  @TextField('What was wrong when it opened.')
+  summary!: string;
+
+  @TimeField('When it opened.')
+  openedAt!: Date;
+
+  @TimeField('When it resolved.', { nullable: true })
+  resolvedAt!: Date | null;
+}

@@ -1,0 +1,64 @@
+import type { Uuid } from '../ids';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../time';
+import type { EndpointState } from '../vocabulary';
+import type { Standing, Trouble } from './alert';
+import { countInWords, durationInWords, endpointInWords } from './wording';
+
+export const FAILURES_IN_A_ROW = 10;
+/** One a minute. */
+export const BUSY_PER_DAY = DAY_MS / MINUTE_MS;
+
+export interface LaneFacts {
+  endpointId: string;
+  host: string;
+  state: EndpointState;
+  consecutiveFailures: number;
+  failingSinceMs: number | null;
+  lastFailedMessageId: Uuid | null;
+}
+
+/** Ten failures in a row or, on a quiet endpoint, an hour of nothing else. Only a success ends it. */
+export function consecutiveFailures(lane: LaneFacts, nowMs: number, standing: Standing): Trouble | undefined {
+  const { consecutiveFailures: failures, failingSinceMs } = lane;
+  const failingMs = nowMs - (failingSinceMs ?? nowMs);
+  const failed = `${endpointInWords(lane)} failed ${countInWords(failures, 'attempt')} in a row`;
+  const trouble = { exampleMessageId: lane.lastFailedMessageId, baseline: Math.min(failures, FAILURES_IN_A_ROW) };
+
+  // Only a success lowers the count, so one below that at the opening has a success before it.
+  if (failures >= (standing?.baseline ?? FAILURES_IN_A_ROW)) return { ...trouble, summary: `${failed}.` };
+  if (lane.state !== 'active' || failures < 2 || failingMs < HOUR_MS) return undefined;
+  return { ...trouble, summary: `${failed}, with no success in ${durationInWords(failingMs)}.` };
+}
+
+export function endpointDisabled(lane: LaneFacts): Trouble | undefined {
+  if (lane.state !== 'disabled') return undefined;
+  return {
+    summary: `${endpointInWords(lane)} was disabled. Its messages wait until it is resumed.`,
+    exampleMessageId: lane.lastFailedMessageId,
+  };
+}
+
+export interface EndpointActivity {
+  endpointId: string;
+  host: string;
+  okLastDay: number;
+  lastOkAtMs: number | null;
+  /** When it was last seen paused or disabled, which is a silence that somebody knows of. */
+  lastStoppedAtMs?: number;
+}
+
+/** No success for the window on an endpoint that averaged more than one a minute. Only a success ends it. */
+export function endpointSilent(
+  endpoint: EndpointActivity,
+  { nowMs, windowMs }: { nowMs: number; windowMs: number },
+  standing: Standing,
+): Trouble | undefined {
+  const { okLastDay, lastStoppedAtMs = 0 } = endpoint;
+  const lastOkAtMs = endpoint.lastOkAtMs ?? 0;
+  const silent = standing
+    ? lastOkAtMs <= standing.openedAtMs - windowMs
+    : okLastDay > BUSY_PER_DAY && Math.max(lastOkAtMs, lastStoppedAtMs) <= nowMs - windowMs;
+  if (!silent) return undefined;
+  const before = `after ${okLastDay.toLocaleString('en-US')} in the day before`;
+  return { summary: `${endpointInWords(endpoint)} had no success for ${durationInWords(windowMs)}, ${before}.` };
+}

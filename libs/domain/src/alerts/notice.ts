@@ -1,0 +1,65 @@
+import { formatId, type Uuid } from '../ids';
+import type { AlertRule, Finding } from './alert';
+
+export type NoticeType = 'alert.opened' | 'alert.resolved';
+
+/** The body of an alert's webhook. */
+export interface AlertNotice {
+  type: NoticeType;
+  timestamp: string;
+  text: string;
+  data: {
+    id: string;
+    rule: AlertRule;
+    account: string | null;
+    endpointId: string | null;
+    sourceId: string | null;
+    messageId: string | null;
+    summary: string;
+    url: string;
+  };
+}
+
+export interface Announcement {
+  type: NoticeType;
+  atMs: number;
+  alert: Finding & { id: Uuid };
+}
+
+/** Who reads a link. An outside owner has no key for the console. */
+export type Reader = { kind: 'operator' } | { kind: 'owner'; linkTemplate?: string };
+
+export function alertLink(publicUrl: string, reader: Reader, alert: Omit<Finding, 'rule' | 'summary'>): string {
+  const message = alert.exampleMessageId ? formatId('msg', alert.exampleMessageId) : '';
+  if (reader.kind === 'operator') return `${publicUrl}/console/${message ? `trace/${message}` : 'alerts'}`;
+  // A portal token would open it at once, but whoever reads the channel that alerts go to would then hold one.
+  if (reader.linkTemplate === undefined) return `${publicUrl}/portal${message && `?message=${message}`}`;
+  return reader.linkTemplate
+    .replaceAll('{account}', alert.accountId ?? '')
+    .replaceAll('{endpoint}', alert.endpointId ?? '')
+    .replaceAll('{message}', message);
+}
+
+export function alertNotice({ type, atMs, alert }: Announcement, url: string): AlertNotice {
+  const data = {
+    id: formatId('alt', alert.id),
+    rule: alert.rule,
+    account: alert.accountId ?? null,
+    endpointId: alert.endpointId ?? null,
+    sourceId: alert.sourceId ?? null,
+    messageId: alert.exampleMessageId ? formatId('msg', alert.exampleMessageId) : null,
+    summary: alert.summary,
+    url,
+  };
+  const text = escapeForSlack(`${noticeHeading({ type, data })}: ${alert.summary} ${url}`);
+  return { type, timestamp: new Date(atMs).toISOString(), text, data };
+}
+
+export function noticeHeading({ type, data }: Pick<AlertNotice, 'type' | 'data'>): string {
+  return `[${type === 'alert.opened' ? 'Alert' : 'Resolved'}] ${data.rule}${data.account ? ` for ${data.account}` : ''}`;
+}
+
+/** Slack reads these three as markup, which can mention a whole channel or disguise a link. */
+function escapeForSlack(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}

@@ -1,0 +1,125 @@
+import type { Uuid } from '../ids';
+import { SECOND_MS } from '../time';
+import type { AlertRule, Finding, OpenAlert, Trouble } from './alert';
+import { HeadWatch, type SendableHead } from './head-watch';
+import type { WatchTiming } from './timing';
+import { durationInWords } from './wording';
+
+export const PLATFORM_RULES = ['receiver_down', 'broker_down', 'queue_age'] as const satisfies AlertRule[];
+
+/** How long the other services get to show themselves, after the monitor has started or regained the database. */
+const ARRIVAL_MS = 8 * SECOND_MS;
+/** A reading this late means that the monitor, or the database and so every heartbeat, was held up. */
+const LATE_MS = SECOND_MS;
+const WORKER_SILENCE_MS = 5 * SECOND_MS;
+
+export interface PlatformReading {
+  nowMs: number;
+  /** Since the latest heartbeat of any of them. Null where none has one. */
+  receiverSilenceMs: number | null;
+  workerSilenceMs: number | null;
+  brokerUp: boolean;
+  heads: readonly SendableHead[];
+  /** With no worker alive this waits too, and it may fill its lane so that no head is sendable. */
+  oldestLease?: SendableHead;
+  /** Of the latest first attempts, the one at the 99th percentile of queue wait. */
+  recentWait?: { messageId: Uuid; waitMs: number };
+}
+
+export interface PlatformVerdict {
+  findings: Finding[];
+  /** The age of the oldest message that waits on Waybill alone. */
+  waitingMs: number;
+  /** Every part is known to work. Neither this nor a finding holds while a failure is within its grace. */
+  whole: boolean;
+}
+
+type Opinion = Trouble | 'fine' | 'unsure';
+
+/** Judges Waybill's own health from successive readings. Nothing that a consumer does is evidence against it. */
+export class PlatformJudge {
+  private readonly heads = new HeadWatch();
+  private readonly seenAtMs = { receiver: -Infinity, worker: -Infinity, broker: -Infinity };
+  private lastReadingAtMs = -Infinity;
+  private watchingSinceMs = 0;
+  private slowSinceMs: number | undefined;
+
+  constructor(private readonly limits: WatchTiming & { queueAgeMs: number }) {}
+
+  judge(reading: PlatformReading, open: readonly OpenAlert[]): PlatformVerdict {
+    const { nowMs, workerSilenceMs, oldestLease } = reading;
+    this.takeIn(reading);
+    const workersGone = (workerSilenceMs ?? Infinity) > WORKER_SILENCE_MS;
+    const heads = workersGone && oldestLease ? [oldestLease, ...reading.heads] : reading.heads;
+    const head = this.heads.longestWait(heads, nowMs, workersGone ? this.seenAtMs.worker : undefined);
+    const waiting = head && { messageId: head.messageId, waitMs: nowMs - head.sinceMs };
+    const [longest] = [waiting, reading.recentWait].sort((a, b) => (b?.waitMs ?? 0) - (a?.waitMs ?? 0));
+    const standing = (rule: AlertRule): OpenAlert | undefined => open.find((alert) => alert.rule === rule);
+
+    const opinions: Record<(typeof PLATFORM_RULES)[number], Opinion> = {
+      receiver_down: this.receiver(nowMs),
+      broker_down: reading.brokerUp ? 'fine' : this.broker(nowMs),
+      queue_age: this.queue(nowMs, longest, { workersGone, isOpen: standing('queue_age') !== undefined }),
+    };
+    const findings = PLATFORM_RULES.flatMap((rule): Finding | Finding[] => {
+      const opinion = opinions[rule];
+      if (opinion === 'fine') return [];
+      // Doubt neither opens an alert nor resolves one.
+      return opinion === 'unsure' ? (standing(rule) ?? []) : { rule, ...opinion };
+    });
+    const whole = !workersGone && Object.values(opinions).every((opinion) => opinion === 'fine');
+    return { findings, waitingMs: Math.max(waiting?.waitMs ?? 0, 0), whole };
+  }
+
+  private takeIn({ nowMs, receiverSilenceMs, workerSilenceMs, brokerUp }: PlatformReading): void {
+    if (nowMs - this.lastReadingAtMs > this.limits.tickMs + LATE_MS) this.watchingSinceMs = nowMs;
+    this.lastReadingAtMs = nowMs;
+    const seen = this.seenAtMs;
+    seen.receiver = Math.max(seen.receiver, nowMs - (receiverSilenceMs ?? Infinity));
+    seen.worker = Math.max(seen.worker, nowMs - (workerSilenceMs ?? Infinity));
+    if (brokerUp) seen.broker = nowMs;
+  }
+
+  private receiver(nowMs: number): Opinion {
+    const { receiverGraceMs } = this.limits;
+    if (nowMs - this.seenAtMs.receiver <= receiverGraceMs) return 'fine';
+    if (this.mayYetArrive('receiver', nowMs, receiverGraceMs)) return 'unsure';
+    return { severity: 'outage', summary: 'No receiver is alive, so no event can be accepted.' };
+  }
+
+  private broker(nowMs: number): Opinion {
+    const { graceMs } = this.limits;
+    if (nowMs - this.seenAtMs.broker <= graceMs || this.mayYetArrive('broker', nowMs, graceMs)) return 'unsure';
+    return {
+      severity: 'degraded',
+      summary: 'The broker cannot be reached. Deliveries go on a little later, and publishing over AMQP has stopped.',
+    };
+  }
+
+  private queue(
+    nowMs: number,
+    longest: PlatformReading['recentWait'],
+    { workersGone, isOpen }: { workersGone: boolean; isOpen: boolean },
+  ): Opinion {
+    const { queueAgeMs, graceMs } = this.limits;
+    if (!longest || longest.waitMs <= (isOpen ? queueAgeMs / 2 : queueAgeMs)) {
+      this.slowSinceMs = undefined;
+      return 'fine';
+    }
+    this.slowSinceMs ??= nowMs;
+    const inherited = nowMs - longest.waitMs < this.watchingSinceMs;
+    if (nowMs - this.slowSinceMs < graceMs || (inherited && this.mayYetArrive('worker', nowMs, graceMs))) {
+      return 'unsure';
+    }
+    const waited = `Messages have waited ${durationInWords(longest.waitMs)} to be sent`;
+    return {
+      severity: workersGone ? 'outage' : 'degraded',
+      summary: `${waited}, ${workersGone ? 'and no delivery worker is alive' : 'with no rule of their endpoints holding them'}.`,
+      exampleMessageId: longest.messageId,
+    };
+  }
+
+  private mayYetArrive(part: keyof typeof this.seenAtMs, nowMs: number, graceMs: number): boolean {
+    return this.seenAtMs[part] < this.watchingSinceMs && nowMs - this.watchingSinceMs < Math.max(ARRIVAL_MS, graceMs);
+  }
+}
