@@ -287,19 +287,4 @@ describe.each([
     expect(await exported('messages')).toMatchObject([{ id: event.msg }]);
     expect(await exported('events')).toMatchObject([{ id: event.evt }]);
   });
-
-  it.each([
-    ['events?cursor=x', 'cursor'],
-    ['events?type=%00', 'type'],
-    [`events?idempotencyKey=${'k'.repeat(6000)}`, 'idempotencyKey'],
-    ['messages?state=pending,lost', 'state'],
-    ['messages?since=2030-02-30T00:00:00Z', 'since'],
-    ['attempts?message=1', 'message'],
-    ['attempts?limit=201', 'limit'],
-    ['attempts/export?errorClass=odd', 'errorClass'],
-    ['dead-letters?state=delivered', 'state'],
-  ])('refuses bad query %#, and names it', async (path, name) => {
-    const { status, body } = await log.operator.get(`/v1/${path}`);
-    expect([status, body.detail]).toEqual([400, expect.stringContaining(name)]);
-  });
 });

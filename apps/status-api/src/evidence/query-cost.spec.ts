@@ -105,3 +105,18 @@ it('reads few rows for the oldest message’s attempts and trace', async () => {
   expect(await costOf(`attempts?message=${formatId('msg', oldest)}`)).toBeLessThan(MOST_ROWS_READ);
   expect(await costOf(`trace/${formatId('att', oldest)}`)).toBeLessThan(MOST_ROWS_READ);
 });
+
+it.each([
+  ['events?cursor=x', 'cursor'],
+  ['events?type=%00', 'type'],
+  [`events?idempotencyKey=${'k'.repeat(6000)}`, 'idempotencyKey'],
+  ['messages?state=pending,lost', 'state'],
+  ['messages?since=2030-02-30T00:00:00Z', 'since'],
+  ['attempts?message=1', 'message'],
+  ['attempts?limit=201', 'limit'],
+  ['attempts/export?errorClass=odd', 'errorClass'],
+  ['dead-letters?state=delivered', 'state'],
+])('refuses bad query %#, and names it', async (path, name) => {
+  const { status, body } = await log.operator.get(`/v1/${path}`);
+  expect([status, body.detail]).toEqual([400, expect.stringContaining(name)]);
+});

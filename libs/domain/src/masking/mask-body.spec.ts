@@ -125,6 +125,10 @@ it.each([
   expect(viewOf(body, [], type)).toBeUndefined();
 });
 
+it('hides a body whole that has over half a million masked values', () => {
+  expect(viewOf(`[${'0,'.repeat(500_000)}0]`, ['*'])).toBe(HIDDEN_BODY.toString());
+});
+
 it('gives the values that it took out', () => {
   const body = Buffer.from('{"c":{"name":"A\\u00e9","n":[12.50,true,null],"a@b.c":{}},"other":"x"}');
   expect([...maskBody(body, null, ['c'])!.values]).toEqual(['Aé', '12.50', 'a@b.c']);

@@ -11,7 +11,7 @@ export interface MaskedBody {
 }
 
 /** The view of a body in which the paths cannot be looked for. It is JSON, so that masking it again leaves it alone. */
-export const HIDDEN_BODY = Buffer.from('"[masked: this body is neither JSON nor a form, so it is hidden whole]"');
+export const HIDDEN_BODY = Buffer.from('"[masked: this body cannot be masked field by field, so it is hidden whole]"');
 
 const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(;|$)/i;
 
@@ -21,13 +21,18 @@ export function maskBody(body: Buffer, contentType: string | null, paths: readon
   const root = scanJson(body);
   if (root) return maskJson(body, root, paths);
   const form = FORM_TYPE.test(contentType ?? '') ? maskForm(body, startOfPaths(paths)) : undefined;
-  if (!form) return { view: HIDDEN_BODY, values: wordsOfBody(body) };
+  if (!form) return hideWhole(body);
   return form.hits.length > 0 ? { view: form.view, values: chain(form.hits) } : undefined;
 }
 
 function maskJson(body: Buffer, root: JsonSpan, paths: readonly string[]): MaskedBody | undefined {
   const spans = findMasked(body, root, startOfPaths(paths));
+  if (!spans) return hideWhole(body);
   return spans.length > 0 ? { view: replaceSpans(body, spans), values: valuesWithin(body, spans) } : undefined;
+}
+
+function hideWhole(body: Buffer): MaskedBody {
+  return { view: HIDDEN_BODY, values: wordsOfBody(body) };
 }
 
 function* wordsOfBody(body: Buffer): Generator<string> {

@@ -12,11 +12,12 @@ const MAX_VALUES = 20_000;
 
 /** Gives the function that masks these values in a response: as they are, JSON-, URL- or HTML-escaped, or cut short. */
 export function echoMasker(values: Iterable<string>): (response: Buffer) => Buffer {
-  const sought = new Set<string>();
+  const distinct = new Set<string>();
   for (const value of values) {
-    if (value !== '' && value !== MASK) sought.add(asBytes(value.slice(0, KEPT_BYTES + 1)));
-    if (sought.size > MAX_VALUES) return (response) => (response.length > 0 ? Buffer.from(MASK) : response);
+    if (value !== '' && value !== MASK) distinct.add(value.slice(0, KEPT_BYTES + 1));
+    if (distinct.size > MAX_VALUES) return (response) => (response.length > 0 ? Buffer.from(MASK) : response);
   }
+  const sought = [...distinct].map(asBytes);
   return (response) => {
     const search = { hidden: new Uint8Array(response.length), wasCut: response.length >= KEPT_BYTES };
     for (const reading of readingsOf(response)) for (const value of sought) markEchoes(reading, value, search);

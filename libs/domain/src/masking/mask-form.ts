@@ -47,6 +47,7 @@ function maskField(
   if (hasArrived(remainders)) return { text: MASK, values: root ? [text, ...valuesWithin(bytes, [root])] : [text] };
   if (!root) return /^\s*[[{]/.test(text) ? { text: MASK, values: wordsOf(text) } : undefined;
   const spans = findMasked(bytes, root, remainders);
+  if (!spans) return { text: MASK, values: wordsOf(text) };
   if (spans.length === 0) return undefined;
   return { text: replaceSpans(bytes, spans).toString('utf8'), values: valuesWithin(bytes, spans) };
 }

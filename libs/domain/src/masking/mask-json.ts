@@ -5,12 +5,15 @@ import { hasArrived, type Remainders, underIndex, underKey } from './mask-path';
 export const MASK = '[masked]';
 const MASK_TOKEN = Buffer.from(JSON.stringify(MASK));
 
-/** The values that the paths reach, in the order written. */
-export function findMasked(bytes: Buffer, root: JsonSpan, paths: Remainders): JsonSpan[] {
+/** A body of nothing but tiny masked values would otherwise take many times its size in memory. */
+const MAX_HITS = 500_000;
+
+/** The values that the paths reach, in the order written. Undefined where there are too many. */
+export function findMasked(bytes: Buffer, root: JsonSpan, paths: Remainders): JsonSpan[] | undefined {
   const found: JsonSpan[] = [];
   // Recursion follows the paths, whose depth is bounded, and not the document.
   const visit = (span: JsonSpan, remainders: Remainders): void => {
-    if (remainders.length === 0) return;
+    if (remainders.length === 0 || found.length > MAX_HITS) return;
     if (hasArrived(remainders)) {
       found.push(span);
     } else if (span.kind === 'object') {
@@ -21,7 +24,7 @@ export function findMasked(bytes: Buffer, root: JsonSpan, paths: Remainders): Js
     }
   };
   visit(root, paths);
-  return found;
+  return found.length > MAX_HITS ? undefined : found;
 }
 
 /** Every byte outside the spans stays as it was. */
