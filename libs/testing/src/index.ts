@@ -1,4 +1,5 @@
 export * from './api';
+export * from './browser';
 export * from './cleanup';
 export * from './consumer';
 export * from './embedded-data-dir';

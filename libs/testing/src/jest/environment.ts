@@ -6,6 +6,8 @@ export default class WaybillEnvironment extends TestEnvironment {
   override async setup(): Promise<void> {
     await super.setup();
     this.global.requireOutsideJest = createRequire(__filename);
+    // A spec inherits this process's globals, and with --runInBand those hold the global set-up's own list.
+    this.global.waybillCleanups = [];
   }
 
   // An afterAll hook would run before the spec's own, and take the database from services that still run.
