@@ -16,6 +16,8 @@ export interface LeasedMessage extends LeaseKey {
   queueWaitMs: number | null;
   probe: boolean;
   triggeredBy: Trigger;
+  /** Who asked for a replay or a backfill. */
+  actor: string | null;
   payloadBytes: number;
   /** Null where the event has passed its retention, and then so is all below. */
   accountId: string | null;

@@ -25,6 +25,8 @@ export interface EventRecord {
   type: string;
   version: string | null;
   idempotencyKey: string | null;
+  /** Keys are unique only within this, as a CloudEvent's id is within its `source`. */
+  idempotencySpace?: string;
   orderingKey: string | null;
   contentType: string | null;
   headers: Record<string, string> | null;

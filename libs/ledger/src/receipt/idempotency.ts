@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Uuid } from '@waybill/domain';
+import type { EventRecord } from './event-record';
 
 /** The first 16 bytes of a key's SHA-256, written as a UUID. */
 export function idempotencyHash(key: string): Uuid {
@@ -8,6 +9,8 @@ export function idempotencyHash(key: string): Uuid {
 }
 
 /** A provider's ids belong to its source, and a publisher's keys to the account. */
-export function idempotencyScope({ accountId, sourceId }: { accountId: string; sourceId: string | null }): string {
-  return sourceId === null ? `account:${accountId}` : `source:${sourceId}`;
+export function idempotencyScope(event: Pick<EventRecord, 'accountId' | 'sourceId' | 'idempotencySpace'>): string {
+  if (event.sourceId === null) return `account:${event.accountId}`;
+  const space = event.idempotencySpace === undefined ? '' : `:${idempotencyHash(event.idempotencySpace)}`;
+  return `source:${event.sourceId}${space}`;
 }

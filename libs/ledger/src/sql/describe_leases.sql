@@ -15,6 +15,12 @@ begin
     l.endpoint_id as "endpointId", l.turn, l.message_id as "messageId", l.event_id as "eventId",
     l.attempt_number as "attemptNumber", l.retries_spent as "retriesSpent", l.queue_wait_ms as "queueWaitMs",
     l.probe, l.triggered_by as "triggeredBy", l.payload_bytes as "payloadBytes",
+    case l.triggered_by
+      when 'manual_replay' then (select actor from audit
+        where target = 'msg_' || replace(l.message_id::text, '-', '') and action = 'message.replay' order by id desc limit 1)
+      when 'backfill' then (select actor from audit
+        where target = l.endpoint_id and action = 'endpoint.backfill' order by id desc limit 1)
+    end as actor,
     e.account_id as "accountId", e.source_id as "sourceId", e.type, e.version, e.idempotency_key as "idempotencyKey",
     e.content_type as "contentType", e.headers, e.authentication, e.traceparent,
     encode(e.payload_sha256, 'hex') as "payloadSha256",

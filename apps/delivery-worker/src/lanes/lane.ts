@@ -1,0 +1,47 @@
+import type { LaneMarks, LaneReport } from '@waybill/ledger';
+
+/** Transactions commit a little out of order. Wake-ups and the sweep lower a mark for those that are later still. */
+const LATE_COMMIT_MS = 100;
+
+/** What one worker remembers of a lane. It only makes turns cheaper: the ledger decides what may be sent. */
+export class Lane implements LaneMarks {
+  leaseMark = 0;
+  liveMarkMs = 0;
+  backgroundMarkMs = 0;
+  revision = 0;
+  /** Its last request was slow, or failed. */
+  slow = false;
+  inFlight = 0;
+  maxConcurrency = Infinity;
+  /** Leases that have ended since the last turn began. */
+  ended = 0;
+  /** Whether anything has happened to it since idle lanes were last forgotten. */
+  used = true;
+  /** The earliest due time heard of since the last turn began, which that turn may not have seen. */
+  private heardOfMs = Infinity;
+
+  constructor(readonly endpointId: string) {}
+
+  hearOf(dueAtMs: number): void {
+    this.heardOfMs = Math.min(this.heardOfMs, dueAtMs);
+    this.liveMarkMs = Math.min(this.liveMarkMs, dueAtMs);
+    this.backgroundMarkMs = Math.min(this.backgroundMarkMs, dueAtMs);
+  }
+
+  beginTurn(): void {
+    this.heardOfMs = Infinity;
+    this.ended = 0;
+    this.used = true;
+  }
+
+  learn(report: LaneReport): void {
+    this.revision = report.revision;
+    this.leaseMark = report.leaseMark ?? this.leaseMark;
+    this.liveMarkMs = this.raise(this.liveMarkMs, report.liveHeadMs);
+    this.backgroundMarkMs = this.raise(this.backgroundMarkMs, report.backgroundHeadMs);
+  }
+
+  private raise(markMs: number, headMs: number | null): number {
+    return headMs === null ? markMs : Math.min(Math.max(markMs, headMs - LATE_COMMIT_MS), this.heardOfMs);
+  }
+}

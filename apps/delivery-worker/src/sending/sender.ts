@@ -1,0 +1,108 @@
+import { Injectable } from '@nestjs/common';
+import { PayloadVault } from '@waybill/blobs';
+import { Clock, formatId, newUuid, nextStep, Problem, SECOND_MS } from '@waybill/domain';
+import { deliveryHeaders, Egress } from '@waybill/egress';
+import type { EndedAttempt, LeasedMessage, UnsentLease } from '@waybill/ledger';
+import { Log } from '@waybill/service';
+import { Membership } from '../turns/membership';
+import { EndpointCache } from './endpoint-cache';
+import type { Endpoint } from './endpoint-cache';
+import { PayloadReader } from './payload-reader';
+
+const OWN_FAULT_DELAY_MS = 5 * SECOND_MS;
+
+export interface Sent extends EndedAttempt {
+  lease: LeasedMessage;
+  endpoint: Endpoint;
+  worker: string;
+  startedAtMs: number;
+}
+
+type NotSent = Omit<UnsentLease, 'lease'>;
+
+/** Makes one attempt. */
+@Injectable()
+export class Sender {
+  constructor(
+    private readonly endpoints: EndpointCache,
+    private readonly payloads: PayloadReader,
+    private readonly vault: PayloadVault,
+    private readonly egress: Egress,
+    private readonly membership: Membership,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** Never rejects. A fault of Waybill's own gives the lease back, and counts against neither endpoint nor message. */
+  async send(lease: LeasedMessage, turn: { revision: number; worker: string }): Promise<Sent | NotSent> {
+    try {
+      return await this.attempt(lease, turn);
+    } catch (error) {
+      if (error instanceof Problem && error.status === 410) return this.cancel('payload_expired');
+      const ids = { messageId: formatId('msg', lease.messageId), endpointId: lease.endpointId };
+      this.log.error({ err: error, ...ids }, 'A message could not be sent, through no fault of its endpoint');
+      return { dueAtMs: this.clock.now() + OWN_FAULT_DELAY_MS };
+    }
+  }
+
+  private async attempt(
+    lease: LeasedMessage,
+    { revision, worker }: { revision: number; worker: string },
+  ): Promise<Sent | NotSent> {
+    const endpoint = await this.endpoints.get(lease.endpointId, revision);
+    const stored = lease.payload ?? (await this.payloads.read(lease));
+    // The lease lives until its attempt is recorded, and the payload need not.
+    lease.payload = undefined;
+    if (!stored || lease.accountId === null) return this.cancel('payload_expired');
+    // Another account may have taken a deleted endpoint's id.
+    if (endpoint?.accountId !== lease.accountId) return this.cancel('endpoint_deleted');
+    const body = await this.vault.open(lease.eventId, stored);
+
+    const startedAtMs = this.clock.now();
+    if (!this.membership.isCurrent || this.membership.id !== worker) return { dueAtMs: startedAtMs };
+    const id = newUuid(startedAtMs);
+    const result = await this.egress.send({
+      target: endpoint.target,
+      body,
+      headers: headersOf(lease, startedAtMs),
+      sign: { id: formatId('msg', lease.messageId), nowMs: startedAtMs },
+    });
+    if (result.ownFault) throw new Error(result.errorDetail ?? 'The request could not be started.');
+
+    const { statusCode, retryAfter, errorClass, errorDetail, responseBody } = result;
+    const { retriesSpent, probe, contentType } = lease;
+    const mask = (echo: Buffer): Buffer => this.vault.maskEcho(stored, body, contentType, echo);
+    return {
+      lease,
+      endpoint,
+      worker,
+      id,
+      startedAtMs,
+      next: nextStep(
+        { statusCode, retryAfter, retriesSpent, probe, nowMs: this.clock.now(), random: Math.random() },
+        endpoint,
+      ),
+      durationMs: Math.round(result.durationMs),
+      statusCode,
+      errorClass,
+      errorDetail: errorDetail && mask(Buffer.from(errorDetail)).toString(),
+      headerNames: endpoint.target.headerNames.join() || null,
+      responseBody: responseBody && mask(responseBody),
+    };
+  }
+
+  private cancel(reason: string): NotSent {
+    return { dueAtMs: this.clock.now(), cancel: reason };
+  }
+}
+
+function headersOf(lease: LeasedMessage, nowMs: number): Record<string, string> {
+  const { eventId, type, version, sourceId, contentType, messageId, attemptNumber } = lease;
+  const headers = lease.headers === null ? null : (JSON.parse(lease.headers) as Record<string, string>);
+  return deliveryHeaders({
+    event: { id: eventId, type, version, sourceId, contentType, headers },
+    messageId,
+    attemptNumber,
+    nowMs,
+  });
+}

@@ -1,0 +1,376 @@
+import { DAY_MS, newUuid } from '@waybill/domain';
+import { DATABASE_KINDS, testDatabase } from '@waybill/testing';
+import { ensurePartitions } from '../database';
+import { forgetHeartbeat, reapDeadWorkers, renewHeartbeat } from './heartbeats';
+import { closeLane, setEndpointState } from './lane-actions';
+import { laneHeads, sweepLanes } from './lane-heads';
+import { idsOf, openLane } from './ledger.fixture';
+import { backfillMessages } from './message-actions';
+import { resynchroniseWorker } from './take-turn';
+import { explainWaits } from './waits';
+
+describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
+  let db;
+  beforeAll(async () => {
+    db = await testDatabase({ embedded });
+  });
+
+  const why = async (lane, id) => (await explainWaits(db, { messageIds: [id], nowMs: lane.clock.now() })).get(id);
+  const setState = (lane, state) =>
+    setEndpointState(db, { endpointId: lane.endpointId, state, nowMs: lane.clock.now() });
+  const isSwept = async (lane) =>
+    (await sweepLanes(db, lane.clock.now())).some((head) => head.endpointId === lane.endpointId);
+  const isSendable = async (lane) =>
+    (await laneHeads(db, lane.clock.now())).find((head) => head.endpointId === lane.endpointId).sendable;
+
+  describe('limits', () => {
+    it('shares one concurrency limit among workers that ask at once', async () => {
+      const lane = await openLane(db, { maxConcurrency: 3 });
+      const ids = await lane.publish(10);
+      expect(await isSendable(lane)).toBe(true);
+      const workers = await Promise.all([1, 2, 3, 4].map(lane.joinWorker));
+      const leases = await Promise.all(workers.map((worker) => worker.turn([], 2)));
+
+      expect(idsOf(leases.flat()).sort()).toEqual(ids.slice(0, 3));
+      expect(await why(lane, ids[9])).toEqual({ reason: 'limit', until: null });
+      expect(await isSendable(lane)).toBe(false);
+    });
+
+    it.each([0.5, 10, 200])(
+      'lets no second hold more than a rate of %d, and comes close to it',
+      async (ratePerSecond) => {
+        const lane = await openLane(db, { ratePerSecond, maxConcurrency: 100 });
+        const ids = await lane.publish(Math.ceil(ratePerSecond * 1.5) + 5);
+        const times = [];
+        const stepMs = ratePerSecond < 1 ? 500 : 15;
+        for (let step = 0; step < 90; step++, lane.clock.advance(stepMs)) {
+          if (ratePerSecond < 1 && step > 9) break;
+          for (const sent of await lane.drain(200)) times.push({ sent, atMs: lane.clock.now() });
+        }
+
+        const busiest = Math.max(
+          ...times.map((from) => times.filter(({ atMs }) => atMs >= from.atMs && atMs < from.atMs + 1000).length),
+        );
+        expect(busiest).toBeLessThanOrEqual(Math.ceil(ratePerSecond));
+        expect(busiest).toBeGreaterThanOrEqual(ratePerSecond * 0.95);
+        await lane.drain(200);
+        expect((await why(lane, ids.at(-1))).reason).toBe('rate');
+      },
+    );
+
+    it('leases no more bytes than the worker has room for, and says that there is more', async () => {
+      const lane = await openLane(db);
+      await lane.publish(5, { body: Buffer.alloc(100) });
+      const room = { fast: 250, slow: 0 };
+      const { leases, lanes } = await lane.worker.take({ byteRooms: { small: room, large: room } });
+      expect([leases.length, lanes[0].more]).toEqual([2, true]);
+    });
+
+    it('holds everything while paused, and leaves that time out of the queue wait', async () => {
+      const lane = await openLane(db);
+      await setState(lane, 'paused');
+      const [id] = await lane.publish();
+      lane.clock.advance(60_000);
+      expect([await lane.drain(200), await isSwept(lane), (await why(lane, id)).reason]).toEqual([[], false, 'pause']);
+
+      await setState(lane, 'active');
+      lane.clock.advance(700);
+      await lane.drain(200);
+      expect(await lane.attempts(id)).toMatchObject([{ queueWaitMs: 700, rawWaitMs: 60_700 }]);
+    });
+
+    it('leaves out the time behind a full lane, even when the worker that frees it has no room', async () => {
+      const lane = await openLane(db, { maxConcurrency: 1 });
+      const [, second] = await lane.publish(2);
+      const [first] = await lane.worker.turn();
+      lane.clock.advance(10_000);
+      await lane.worker.turn([lane.answer(first, 200)], 0);
+      lane.clock.advance(30);
+      await lane.drain(200);
+      expect(await lane.attempts(second)).toMatchObject([{ queueWaitMs: 30, rawWaitMs: 10_030 }]);
+    });
+  });
+
+  describe('retries', () => {
+    it('follows the schedule to a dead letter', async () => {
+      const lane = await openLane(db, { retrySchedule: [5, 30] });
+      const [id] = await lane.publish();
+      for (const delayMs of [5000, 30_000]) {
+        expect(await lane.drain(500)).toHaveLength(1);
+        expect(await why(lane, id)).toEqual({ reason: 'backoff', until: new Date(lane.clock.now() + delayMs) });
+        lane.clock.advance(delayMs - 1);
+        expect([await lane.drain(500), await isSwept(lane)]).toEqual([[], false]);
+        lane.clock.advance(1);
+        expect(await isSwept(lane)).toBe(true);
+      }
+      await lane.drain(500);
+      expect(await lane.message(id)).toMatchObject({
+        state: 'exhausted',
+        terminalReason: 'retries_exhausted',
+        attemptCount: 3,
+        nextAttemptAt: null,
+      });
+    });
+
+    it('rests the whole lane on 429 with Retry-After', async () => {
+      const lane = await openLane(db);
+      await lane.publish();
+      await lane.drain(429, '120');
+      await lane.publish();
+      lane.clock.advance(119_999);
+      expect(await lane.drain(200)).toEqual([]);
+      lane.clock.advance(1);
+      expect(await lane.drain(200)).toHaveLength(2);
+    });
+
+    it('disables on 410, and keeps the message for a resume', async () => {
+      const lane = await openLane(db, { retrySchedule: [] });
+      const [id] = await lane.publish();
+      expect(await lane.drain(410)).toHaveLength(1);
+      expect(await setState(lane, 'active')).toBe('disabled');
+      expect(idsOf(await lane.drain(200))).toEqual([id]);
+    });
+
+    it('disables after five days of nothing but failures', async () => {
+      const lane = await openLane(db);
+      const stateOf = async () => (await db.prisma.endpoint.findUnique({ where: { id: lane.endpointId } })).state;
+      await lane.publish(10);
+      await lane.drain(500);
+      lane.clock.advance(5 * DAY_MS - 60_000);
+      await ensurePartitions(db, lane.clock.now());
+      await lane.drain(500);
+      expect(await stateOf()).toBe('active');
+      lane.clock.advance(60_000);
+      await lane.drain(500);
+      expect(await stateOf()).toBe('disabled');
+    });
+  });
+
+  describe('the breaker', () => {
+    it('probes with untried messages at growing intervals, then ramps up and brings retries forward', async () => {
+      const lane = await openLane(db, { retrySchedule: [86_400] });
+      const tried = await lane.publish(10);
+      await lane.drain(502);
+      const untried = await lane.publish(20);
+      expect((await why(lane, untried[0])).reason).toBe('breaker');
+
+      for (const [index, seconds] of [5, 10, 20, 40, 60, 60].entries()) {
+        lane.clock.advance(seconds * 1000 - 1);
+        expect(await lane.drain(502)).toEqual([]);
+        lane.clock.advance(1);
+        expect(await lane.drain(502)).toMatchObject([{ messageId: untried[index], probe: true }]);
+      }
+      expect(await lane.message(untried[0])).toMatchObject({ state: 'retrying', retriesSpent: 0 });
+
+      lane.clock.advance(60_000);
+      const widths = [];
+      for (let leases = await lane.worker.turn(); leases.length > 0;) {
+        widths.push(leases.length);
+        leases = await lane.worker.turn(leases.map((lease) => lane.answer(lease, 200)));
+      }
+      expect(widths).toEqual([1, 2, 4, 8, 10, 5]);
+      expect(await lane.message(tried[0])).toMatchObject({ state: 'delivered' });
+      expect(await lane.state()).toMatchObject({
+        consecutiveFailures: 0,
+        nextProbeAt: null,
+        ramp: null,
+        catchingUp: false,
+      });
+    });
+
+    it('probes through backoff, but not through Retry-After', async () => {
+      const lane = await openLane(db, { breakerThreshold: 1, retrySchedule: [3600] });
+      await lane.publish();
+      await lane.drain(500, '30');
+      lane.clock.advance(29_000);
+      expect(await lane.drain(200)).toEqual([]);
+      lane.clock.advance(1000);
+      expect(await lane.drain(200)).toHaveLength(1);
+    });
+
+    it('brings a message forward only once', async () => {
+      const lane = await openLane(db, { breakerThreshold: 1, retrySchedule: [3600, 3600, 3600] });
+      const [poison] = await lane.publish();
+      await lane.drain(500);
+      const afterRecovery = [];
+      for (let round = 0; round < 2; round++) {
+        await lane.publish();
+        lane.clock.advance(5000);
+        const [probe] = await lane.worker.turn();
+        const leases = await lane.worker.turn([lane.answer(probe, 200)]);
+        afterRecovery.push(idsOf(leases));
+        await lane.worker.turn(leases.map((lease) => lane.answer(lease, 500)));
+      }
+      expect(afterRecovery).toEqual([[poison], []]);
+    });
+
+    it.each([
+      ['permanent refusals', { breakerThreshold: 3 }, 422],
+      ['a threshold of 0', { breakerThreshold: 0 }, 500],
+    ])('stays closed with %s', async (_name, fields, status) => {
+      const lane = await openLane(db, fields);
+      await lane.publish(25);
+      expect(await lane.drain(status)).toHaveLength(25);
+      expect(await lane.state()).toMatchObject({ consecutiveFailures: 25, nextProbeAt: null });
+    });
+  });
+
+  it('sends one key in order while others go on, and lets a dead letter free its key', async () => {
+    const lane = await openLane(db, { ordered: true, retrySchedule: [5] });
+    const [a1, a2] = await lane.publish(2, { orderingKey: 'a' });
+    expect(idsOf(await lane.drain(500))).toEqual([a1]);
+    const others = await lane.publish(3, { orderingKey: 'b' });
+    expect(idsOf(await lane.drain(200))).toEqual(others);
+    expect((await why(lane, a2)).reason).toBe('order');
+    lane.clock.advance(5000);
+    expect(idsOf(await lane.drain(500))).toEqual([a1, a2]);
+  });
+
+  describe('replays and holds', () => {
+    it('sends live messages before replays and backfills', async () => {
+      const lane = await openLane(db, { maxConcurrency: 1 });
+      const [old] = await lane.publish();
+      const [{ eventId }] = await lane.drain(200);
+      const missed = newUuid(lane.clock.now());
+      await lane.publish(1, {
+        id: missed,
+        messages: [{ id: newUuid(lane.clock.now()), endpointId: 'other' }],
+        held: true,
+      });
+      await lane.change('replay', [old]);
+      const events = [eventId, missed].map((id) => ({ eventId: id, messageId: newUuid(lane.clock.now()) }));
+      const made = await backfillMessages(db, { endpointId: lane.endpointId, events, nowMs: lane.clock.now() });
+      lane.clock.advance(1000);
+      const [live] = await lane.publish();
+
+      expect(made).toEqual([events[1].messageId]);
+      expect((await lane.drain(200)).map((lease) => [lease.messageId, lease.triggeredBy])).toEqual([
+        [live, 'auto'],
+        [old, 'manual_replay'],
+        [made[0], 'backfill'],
+      ]);
+    });
+
+    it('keeps the pending retry when a replay fails, drops it when one succeeds, and never undoes delivery', async () => {
+      const lane = await openLane(db, { retrySchedule: [300] });
+      const [id] = await lane.publish();
+      await lane.drain(500);
+      const { nextAttemptAt } = await lane.message(id);
+      const replay = async (status) => {
+        lane.clock.advance(1000);
+        await lane.change('replay', [id]);
+        expect(await lane.drain(status)).toHaveLength(1);
+        return lane.message(id);
+      };
+
+      expect(await replay(422)).toMatchObject({ state: 'retrying', nextAttemptAt, retriesSpent: 1 });
+      expect(await replay(200)).toMatchObject({ state: 'delivered', nextAttemptAt: null });
+      expect(await replay(500)).toMatchObject({ state: 'delivered', nextAttemptAt: null, attemptCount: 4 });
+    });
+
+    it.each([
+      ['hold', 500, 'held'],
+      ['cancel', 500, 'cancelled'],
+      ['cancel', 200, 'delivered'],
+    ])('takes a %s of a message on the wire that then gets %d', async (action, status, state) => {
+      const lane = await openLane(db);
+      const [id] = await lane.publish();
+      const [lease] = await lane.worker.turn();
+      await lane.change(action, [id]);
+      await lane.worker.turn([lane.answer(lease, status)]);
+      lane.clock.advance(3_600_000);
+      expect([await lane.drain(200), (await lane.message(id)).state]).toEqual([[], state]);
+    });
+  });
+
+  describe('workers that die', () => {
+    const age = (id, column, seconds) =>
+      db.query(`update heartbeats set ${column} = now() - make_interval(secs => $2) where id = $1`, [id, seconds]);
+    const reap = (lane) => reapDeadWorkers(db, { nowMs: lane.clock.now() });
+    beforeEach(() => db.query('delete from heartbeats'));
+
+    it('records their leases as interrupted, at no cost to schedule or endpoint, and ignores their late word', async () => {
+      const lane = await openLane(db);
+      const [id] = await lane.publish();
+      const dead = await lane.joinWorker();
+      const [lease] = await dead.turn();
+      await forgetHeartbeat(db, dead.id);
+      await age(dead.id, 'seen_at', 11);
+      expect(await reap(lane)).toEqual([]);
+
+      await age(lane.worker.id, 'steady_since', 11);
+      await renewHeartbeat(db, lane.worker.id);
+      expect(await reap(lane)).toEqual([lane.endpointId]);
+      expect(await lane.attempts(id)).toMatchObject([{ errorClass: 'interrupted', worker: dead.id, attemptNumber: 1 }]);
+      expect(await lane.state()).toMatchObject({ consecutiveFailures: 0 });
+
+      expect(await renewHeartbeat(db, dead.id)).toBe(false);
+      await expect(dead.turn([lane.answer(lease, 422)])).rejects.toThrow('no longer holds its leases');
+      const late = await lane.worker.take({ attempts: [lane.answer(lease, 422)] });
+      expect([late.recorded.has(id), late.leases]).toMatchObject([false, [{ attemptNumber: 2, retriesSpent: 0 }]]);
+    });
+
+    it('expires nobody for the time that the database was away', async () => {
+      const lane = await openLane(db);
+      await lane.publish();
+      const slowToReturn = await lane.joinWorker();
+      await slowToReturn.turn();
+      for (const { id } of [lane.worker, slowToReturn])
+        await Promise.all([age(id, 'seen_at', 60), age(id, 'steady_since', 600)]);
+
+      expect(await reap(lane)).toEqual([]);
+      await renewHeartbeat(db, lane.worker.id);
+      expect(await reap(lane)).toEqual([]);
+    });
+
+    it('gives up on a message that is interrupted ten times', async () => {
+      const lane = await openLane(db);
+      const [id] = await lane.publish();
+      while ((await (await lane.joinWorker()).turn()).length > 0) {
+        await reapDeadWorkers(db, { nowMs: lane.clock.now(), survivor: lane.worker.id });
+      }
+      expect(await lane.message(id)).toMatchObject({
+        state: 'exhausted',
+        terminalReason: 'interrupted_too_often',
+        attemptCount: 10,
+      });
+    });
+
+    it('gives back what a turn leased when its answer was lost, and fences that turn off', async () => {
+      const lane = await openLane(db);
+      const [, lost] = await lane.publish(2);
+      const known = await lane.worker.turn([], 1);
+      await lane.worker.turn();
+      await resynchroniseWorker(db, { id: lane.worker.id, epoch: 1, known, nowMs: lane.clock.now() });
+
+      await expect(lane.worker.turn()).rejects.toThrow('no longer holds its leases');
+      expect((await lane.worker.take({ epoch: 1 })).leases).toMatchObject([{ messageId: lost, attemptNumber: 1 }]);
+    });
+  });
+
+  it("cancels a deleted endpoint's messages, whether due, held, behind a key or on the wire", async () => {
+    const lane = await openLane(db, { ordered: true });
+    const ids = await lane.publish(3, { orderingKey: 'a' });
+    const [lease] = await lane.worker.turn();
+    ids.push(...(await lane.publish(2)), ...(await lane.publish(1, { held: true })));
+    await db.prisma.endpoint.delete({ where: { id: lane.endpointId } });
+    expect(await isSwept(lane)).toBe(true);
+
+    const close = () => closeLane(db, { endpointId: lane.endpointId, limit: 100 });
+    expect(await close()).toBe(false);
+    await lane.worker.turn([lane.answer(lease, 500)]);
+    expect([await close(), await isSwept(lane)]).toEqual([true, false]);
+    for (const id of ids)
+      expect(await lane.message(id)).toMatchObject({ state: 'cancelled', terminalReason: 'endpoint_deleted' });
+  });
+
+  it('commits a turn whatever the response and the error held', async () => {
+    const lane = await openLane(db);
+    const [id] = await lane.publish();
+    const [lease] = await lane.worker.turn();
+    const responseBody = Buffer.from([0, 255, 226]);
+    await lane.worker.turn([{ ...lane.answer(lease, 999), responseBody, errorDetail: 'a\0b\ud83d' }]);
+    const [attempt] = await lane.attempts(id);
+    expect([Buffer.from(attempt.responseBody), attempt.errorDetail]).toEqual([responseBody, 'ab\ufffd']);
+  });
+});
