@@ -1,4 +1,4 @@
-import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
+import { Body, Controller, Delete, Get, Header, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
 import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, PageQuery } from '../common';
@@ -62,6 +62,7 @@ export class AccountsController {
   }
 
   @Get(':id/alert-secret')
+  @Header('cache-control', 'no-store')
   @Allow('operator', 'application', 'portal')
   @ApiOperation({ summary: 'Reveal the secret that signs its alerts', description: 'Audited.' })
   @ApiOkResponse({ type: AlertSecretDto })

@@ -67,7 +67,7 @@ export function requireEveryAccount(caller: Actor): void {
   if (!seesEveryAccount(caller)) throw forbidden('This affects every account. Use a key that is not limited to some.');
 }
 
-/** Whether a key with these accounts, where null is all, would reach none that the caller cannot. */
+/** Whether a key with these accounts, where null is all, is the caller's to manage. One with none left is nobody's. */
 export function coversAccounts({ accounts: own }: Actor, accounts: readonly string[] | null): boolean {
-  return own === null || (accounts?.every((id) => own.includes(id)) ?? false);
+  return own === null || (accounts !== null && accounts.length > 0 && accounts.every((id) => own.includes(id)));
 }

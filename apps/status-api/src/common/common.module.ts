@@ -1,9 +1,9 @@
 import { Module } from '@nestjs/common';
+import { provideSettings } from '@waybill/service';
 import { AccountScope } from './account-scope';
 import { Allowances } from './allowances';
 import { Audit } from './audit';
 import { ConfigurationStore } from './configuration-store';
-import { provideSettings } from '@waybill/service';
 import { LimitSettings } from './limit.settings';
 
 @Module({

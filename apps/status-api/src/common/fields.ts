@@ -134,7 +134,7 @@ export function ObjectField(description: string, type: Class, options: FieldOpti
 
 /** An object with keys of the caller's choosing, whose values are text or any JSON. */
 export function MapField(description: string, values: 'text' | 'json', options: FieldOptions = {}): PropertyDecorator {
-  return field(description, options, {
+  return freeFormField(description, options, {
     schema: { type: 'object', additionalProperties: values === 'text' ? { type: 'string' } : true },
     expected: values === 'text' ? 'an object whose values are text' : 'an object',
     accepts: (value) => isObject(value) && (values === 'json' || Object.values(value).every(isStorableText)),
@@ -148,7 +148,19 @@ export function JsonField(description: string, options: FieldOptions = {}): Prop
     { type: 'array', items: {} },
     ...['string', 'number', 'boolean'].map((type) => ({ type })),
   ];
-  return field(description, options, { schema: { oneOf }, expected: 'JSON', accepts: (value) => value !== undefined });
+  return freeFormField(description, options, {
+    schema: { oneOf },
+    expected: 'JSON',
+    accepts: (value) => value !== undefined,
+  });
+}
+
+/** Kept as it was sent: class-transformer's copy would lack any member named like a method, such as `valueOf`. */
+function freeFormField(description: string, options: FieldOptions, rule: Rule): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ obj, key }) => (obj as Record<string, unknown>)[key]),
+    field(description, options, rule),
+  );
 }
 
 function field(description: string, options: FieldOptions, single: Rule): PropertyDecorator {

@@ -1,4 +1,4 @@
-import { Body, Controller, Get, HttpCode, HttpStatus, Post } from '@nestjs/common';
+import { Body, Controller, Get, Header, HttpCode, HttpStatus, Post } from '@nestjs/common';
 import { ApiAcceptedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
 import { IdParam, OptionalReasonDto } from '../common';
@@ -42,6 +42,7 @@ export class EndpointActionsController {
   }
 
   @Get('secret')
+  @Header('cache-control', 'no-store')
   @Allow('operator', 'application', 'portal')
   @ApiOperation({ summary: 'Reveal its signing secret', description: 'Audited.' })
   @ApiOkResponse({ type: EndpointSecretDto })

@@ -164,11 +164,6 @@ export class EndpointsService {
     // Ids are shared by all accounts, so a chosen one would tell a consumer which ids others have.
     if (caller.role === 'portal') refuseReserved(changes, ['id', ...Object.keys(DEFAULT_LIMITS)], 'an API key');
     if (changes.eventTypes) checkTypePatterns(changes.eventTypes);
-    if (changes.sources?.length) {
-      const known = await this.db.prisma.source.findMany({ where: { accountId: account.id }, select: { id: true } });
-      const unknown = changes.sources.find((id) => !known.some((source) => source.id === id));
-      if (unknown) throw invalid(`sources names ${unknown}, which is not a source of this account. Create it first.`);
-    }
     if (changes.url !== undefined) await this.egress.checkUrl(changes.url, reachOf(caller, account));
   }
 

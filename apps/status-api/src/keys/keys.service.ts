@@ -85,15 +85,17 @@ export class KeysService {
 
   private async idsFor({ accounts }: Actor): Promise<{ in?: string[] }> {
     if (accounts === null) return {};
-    const rows = await this.db.query<{ id: string }>('select id from api_keys where accounts <@ $1::jsonb', [
-      JSON.stringify(accounts),
-    ]);
+    const rows = await this.db.query<{ id: string }>(
+      `select id from api_keys where accounts <@ $1::jsonb and accounts <> '[]'`,
+      [JSON.stringify(accounts)],
+    );
     return { in: rows.map(({ id }) => id) };
   }
 }
 
 function requireCovered(caller: Actor, accounts: string[] | null): void {
-  if (!coversAccounts(caller, accounts)) throw forbidden('accounts must be among those that this key is limited to.');
+  if (!coversAccounts(caller, accounts))
+    throw forbidden('accounts must list some of those that this key is limited to.');
 }
 
 function show({ id, name, role, accounts, createdAt }: ApiKey): KeyDto {

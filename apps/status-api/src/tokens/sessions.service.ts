@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, formatId, HOUR_MS, newUuid } from '@waybill/domain';
 import { Database } from '@waybill/ledger';
-import { type Actor, generateToken, hashSecret } from '@waybill/service';
+import { type Actor, Authenticator, generateToken } from '@waybill/service';
 import { ConfigurationStore, type DeletedDto, forbidden, invalid } from '../common';
 import type { MeDto, SessionDto } from './token.dto';
 
@@ -12,6 +12,7 @@ export class SessionsService {
   constructor(
     private readonly db: Database,
     private readonly store: ConfigurationStore,
+    private readonly authenticator: Authenticator,
     private readonly clock: Clock,
   ) {}
 
@@ -29,7 +30,7 @@ export class SessionsService {
         data: {
           id,
           kind: 'session',
-          tokenHash: hashSecret(token),
+          tokenHash: this.authenticator.sessionHash(token, caller),
           keyId,
           actor: name,
           expiresAt,

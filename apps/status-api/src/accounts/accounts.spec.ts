@@ -1,0 +1,189 @@
+import { HOUR_MS } from '@waybill/domain';
+import { api, testEnv, uniqueId } from '@waybill/testing';
+import { HOOK, type Listed, refusal, startStatusApi, type StatusApi } from '../status-api.fixture';
+
+let w: StatusApi;
+beforeAll(async () => {
+  w = await startStatusApi(await testEnv({ WAYBILL_ALLOWED_NETWORKS: '127.0.0.2/32' }));
+});
+
+describe('accounts', () => {
+  it('gives the alert secret once, and the password of the alert URL never', async () => {
+    const fields = {
+      id: 'acme',
+      name: 'Acme',
+      internal: true,
+      alertUrl: 'http://u:hunter2@127.0.0.1:9/T0',
+      reason: 'signed',
+    };
+    const created = await w.operator.post('/v1/accounts', fields);
+    expect(created).toMatchObject({ status: 201, body: { alertSecret: expect.stringMatching(/^whsec_/) } });
+
+    const { body: read } = await w.operator.get('/v1/accounts/acme');
+    expect(read).toEqual({ ...created.body, alertSecret: undefined, alertUrl: 'http://u:***@127.0.0.1:9/T0' });
+    expect((await w.operator.patch('/v1/accounts/acme', read)).body).toEqual(read);
+    expect((await (await w.key('viewer')).get('/v1/accounts/acme')).body.alertUrl).toBe('http://127.0.0.1:9/***');
+    expect((await w.operator.get('/v1/accounts/acme/alert-secret')).body).toEqual({
+      alertSecret: created.body.alertSecret,
+    });
+    expect(await w.auditOf('acme')).toMatchObject([
+      { action: 'account.reveal_secret' },
+      { action: 'account.create', actor: 'operator', reason: 'signed', account: 'acme' },
+    ]);
+    expect(await w.operator.post('/v1/accounts', fields)).toMatchObject(refusal(409, 'already_exists'));
+  });
+
+  it.each([
+    [{ id: 'a.b' }, 'id'],
+    [{ name: undefined }, 'name is required'],
+    [{ name: null }, 'name'],
+    [{ ownerEmail: 'a@b.test, c@d.test' }, 'ownerEmail'],
+    [{ maskedPaths: ['$.a'] }, 'maskedPaths'],
+    [{ maxBacklog: 2 ** 31 }, 'maxBacklog'],
+    [{ alertUrl: HOOK }, 'alertUrl'],
+    [{ colour: 'red' }, 'colour'],
+  ])('refuses %j', async (fields, mentions) => {
+    const response = await w.operator.post('/v1/accounts', { id: 'refused', name: 'No', ...fields });
+    expect(response).toMatchObject({ status: 400, body: { detail: expect.stringContaining(mentions) } });
+    expect((await w.operator.get('/v1/accounts/refused')).status).toBe(404);
+  });
+
+  it('pages newest first, without gaps where times are equal', async () => {
+    const ids = ['page-a', 'page-b', 'page-c', 'page-d', 'page-e'];
+    await w.account({ id: 'page-z' });
+    w.clock.advance(1);
+    for (const id of ids) await w.operator.post('/v1/accounts', { id, name: id });
+    const limited = await w.key('viewer', [...ids, 'page-z']);
+
+    const pages = [];
+    for (let query: string | null = ''; query !== null;) {
+      const { body }: { body: Listed } = await limited.get<Listed>(`/v1/accounts?limit=2${query}`);
+      pages.push(body.data.map(({ id }) => id).join(' '));
+      query = body.nextCursor && `&cursor=${body.nextCursor}`;
+    }
+    expect(pages).toEqual(['page-e page-d', 'page-c page-b', 'page-a page-z']);
+  });
+
+  it.each(['limit=0', 'limit=201', 'limit=1.5', 'cursor=nonsense', 'since=yesterday'])('names %s', async (query) => {
+    expect(await w.operator.get(`/v1/audit?${query}`)).toMatchObject(
+      refusal(400, 'invalid_request', query.split('=')[0]),
+    );
+  });
+
+  it('lets an application key make ordinary accounts only', async () => {
+    const application = await w.key('application');
+    expect((await application.post('/v1/accounts', { id: 'shop', name: 'Shop', internal: false })).status).toBe(201);
+    expect(await application.patch('/v1/accounts/shop', { internal: true })).toMatchObject(refusal(403, 'forbidden'));
+    expect((await application.post('/v1/accounts', { id: 'own', name: 'Own', internal: true })).status).toBe(403);
+    expect((await (await w.key('operator', ['shop'])).post('/v1/accounts', { id: 'own', name: 'Own' })).status).toBe(
+      403,
+    );
+  });
+
+  it('lets the portal say where alerts go, but not to private addresses or an unconfirmed mailbox', async () => {
+    const id = await w.account({ maskedPaths: ['card'], alertUrl: 'http://u:hunter2@127.0.0.1:9/' });
+    const portal = await w.portal(id);
+    for (const fields of [{ internal: false }, { maskedPaths: [] }, { maxBacklog: 5 }]) {
+      expect(await portal.patch(`/v1/accounts/${id}`, fields)).toMatchObject(refusal(403, 'forbidden'));
+    }
+    expect((await portal.patch(`/v1/accounts/${id}`, { alertUrl: HOOK })).status).toBe(400);
+
+    const changed = await portal.patch(`/v1/accounts/${id}`, {
+      ownerEmail: 'ann@acme.test',
+      alertUrl: 'http://u:***@127.0.0.2:9/',
+    });
+    expect(changed.body).toMatchObject({ ownerEmailConfirmed: false, alertUrl: 'http://127.0.0.2:9/' });
+    expect(await w.db.prisma.account.findUnique({ where: { id } })).toMatchObject({ alertUrlFromPortal: true });
+    expect((await w.auditOf(id))[0]).toMatchObject({
+      actor: 'portal:ann',
+      detail: { fields: ['ownerEmail', 'alertUrl'] },
+    });
+    expect(
+      (await w.operator.patch(`/v1/accounts/${id}`, { ownerEmail: 'ops@acme.test' })).body.ownerEmailConfirmed,
+    ).toBe(true);
+  });
+
+  it('hides a deleted account at once, and frees its id only when its log is erased', async () => {
+    const endpoint = await w.endpoint();
+    const id = endpoint.account;
+    const [message] = await w.receive(endpoint, [{}]);
+    const [portal, limited] = [await w.portal(id), await w.key('operator', [id])];
+
+    expect((await w.operator.delete(`/v1/accounts/${id}?reason=left`)).status).toBe(200);
+    for (const path of [`accounts/${id}`, `endpoints/${endpoint.id}`, `messages/${message?.id}`]) {
+      expect((await w.operator.get(`/v1/${path}`)).status).toBe(404);
+    }
+    expect((await portal.get('/v1/me')).status).toBe(401);
+    expect((await limited.get('/v1/me')).body.accounts).toEqual([]);
+    expect((await w.auditOf(id))[0]).toMatchObject({ action: 'account.delete', reason: 'left' });
+    expect(await w.operator.post('/v1/accounts', { id, name: 'Next' })).toMatchObject(refusal(409, 'still_erasing'));
+
+    const erasure = await w.db.prisma.accountErasure.delete({ where: { accountId: id } });
+    expect(erasure.endpointIds).toEqual([endpoint.id]);
+    expect((await w.operator.post('/v1/accounts', { id, name: 'Next' })).status).toBe(201);
+  });
+});
+
+describe('keys', () => {
+  it('shows a key once, and a change or deletion holds at once', async () => {
+    const { body } = await w.operator.post<{ id: string; key: string }>('/v1/keys', { name: 'ci', role: 'viewer' });
+    const holder = api(w.url, body.key);
+    expect((await holder.get('/v1/me')).body).toEqual({ name: 'ci', role: 'viewer', accounts: null, expiresAt: null });
+    expect((await w.operator.get('/v1/keys')).text + (await w.operator.get('/v1/audit')).text).not.toContain(body.key);
+
+    await w.operator.patch(`/v1/keys/${body.id}`, { role: 'publisher' });
+    expect((await holder.get('/v1/accounts')).status).toBe(403);
+    await w.operator.delete(`/v1/keys/${body.id}`);
+    expect((await holder.get('/v1/me')).status).toBe(401);
+  });
+
+  it('lets no key mint or widen beyond its own accounts', async () => {
+    const own = await w.account();
+    const limited = await w.key('operator', [own]);
+    const minted = await limited.post('/v1/keys', { name: 'child', role: 'operator' });
+    expect(minted.body.accounts).toEqual([own]);
+    for (const accounts of [null, [own, 'acme']]) {
+      expect((await limited.post('/v1/keys', { name: 'wide', role: 'viewer', accounts })).status).toBe(403);
+      expect((await limited.patch(`/v1/keys/${minted.body.id}`, { accounts })).status).toBe(403);
+    }
+    const wide = await w.operator.post('/v1/keys', { name: 'wide', role: 'viewer' });
+    expect((await limited.patch(`/v1/keys/${wide.body.id}`, { role: 'operator' })).status).toBe(404);
+    expect((await limited.get<Listed>('/v1/keys')).body.data.map(({ name }) => name)).toEqual(['child', 'a operator']);
+    expect((await limited.post('/v1/event-types', { name: uniqueId('type') })).status).toBe(403);
+  });
+});
+
+describe('tokens', () => {
+  it('makes portal links that last an hour and can be revoked', async () => {
+    const links = `/v1/accounts/${await w.account()}/portal-links`;
+    const create = async () => (await w.operator.post<{ id: string; url: string; token: string }>(links)).body;
+    const statusOf = async ({ token }: { token: string }) => (await api(w.url, token).get('/v1/me')).status;
+    const [kept, revoked] = [await create(), await create()];
+    expect(kept.url).toBe(`${w.url}/portal#token=${kept.token}`);
+
+    await w.operator.delete(`${links}/${revoked.id}`);
+    expect((await w.operator.get<Listed>(links)).body.data.map(({ id }) => id)).toEqual([kept.id]);
+    w.clock.advance(HOUR_MS - 1);
+    expect([await statusOf(kept), await statusOf(revoked)]).toEqual([200, 401]);
+    w.clock.advance(1);
+    expect(await statusOf(kept)).toBe(401);
+
+    const last = await create();
+    await w.operator.delete(links);
+    expect(await statusOf(last)).toBe(401);
+  });
+
+  it('exchanges a key for a session that expires, cannot renew itself, and ends on signing out', async () => {
+    const key = await w.key('viewer');
+    const signIn = async (by = key) => api(w.url, (await by.post<{ token: string }>('/v1/sessions')).body.token);
+    const [session, other, operators] = [await signIn(), await signIn(), await signIn(w.operator)];
+    expect((await session.get('/v1/me')).body).toMatchObject({ name: 'a viewer', role: 'viewer' });
+    expect((await operators.get('/v1/me')).body).toMatchObject({ name: 'operator', role: 'operator' });
+    expect((await session.post('/v1/sessions')).status).toBe(403);
+
+    await session.delete('/v1/sessions');
+    expect([(await session.get('/v1/me')).status, (await other.get('/v1/me')).status]).toEqual([401, 200]);
+    w.clock.advance(12 * HOUR_MS);
+    expect((await other.get('/v1/me')).status).toBe(401);
+  });
+});

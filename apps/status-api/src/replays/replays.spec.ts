@@ -1,0 +1,95 @@
+import { MINUTE_MS } from '@waybill/domain';
+import { testEnv } from '@waybill/testing';
+import { refusal, startStatusApi, type StatusApi } from '../status-api.fixture';
+
+const why = { reason: 'Their database was down' };
+
+let w: StatusApi;
+let second: StatusApi;
+beforeAll(async () => {
+  const env = await testEnv({ WAYBILL_REPLAYS_PER_MINUTE: '400' });
+  w = await startStatusApi(env);
+  second = await startStatusApi(env, w.clock);
+});
+
+const act = (id: string | undefined, action: string, by = w.operator) => by.post(`/v1/messages/${id}/${action}`, why);
+
+it('queues one replay behind live messages, lets it probe at once, and says who and why', async () => {
+  const endpoint = await w.endpoint();
+  const [message] = await w.finished(endpoint, 'exhausted');
+  const lane = { where: { endpointId: endpoint.id } };
+  await w.db.prisma.lane.update({ ...lane, data: { nextProbeAt: new Date(w.clock.now() + MINUTE_MS) } });
+
+  expect(await w.operator.post(`/v1/messages/${message?.id}/replay`)).toMatchObject(
+    refusal(400, 'invalid_request', 'reason'),
+  );
+  expect((await act(message?.id, 'replay', await w.portal(endpoint.account))).status).toBe(202);
+  expect(await w.dueOf(endpoint.id)).toMatchObject([{ background: true, triggeredBy: 'manual_replay' }]);
+  expect(await w.db.prisma.lane.findUnique(lane)).toMatchObject({ nextProbeAt: new Date(w.clock.now()) });
+  expect(await w.auditOf(message?.id ?? '')).toMatchObject([{ action: 'message.replay', actor: 'portal:ann', ...why }]);
+});
+
+it('holds, releases and cancels, and refuses what the state does not allow', async () => {
+  const endpoint = await w.endpoint();
+  const [{ id }] = await w.receive(endpoint, [{}]);
+
+  expect(await act(id, 'release')).toMatchObject(refusal(409, 'wrong_state'));
+  expect(await act(id, 'hold')).toMatchObject({ status: 200, body: { id, state: 'held' } });
+  expect([(await act(id, 'hold')).status, await w.dueOf(endpoint.id)]).toEqual([200, []]);
+  expect(await act(id, 'replay')).toMatchObject(refusal(409, 'message_held'));
+  expect((await act(id, 'release')).body.state).toBe('pending');
+  expect(await w.dueOf(endpoint.id)).toHaveLength(1);
+  expect((await act(id, 'cancel')).body.state).toBe('cancelled');
+  expect(await act(id, 'hold')).toMatchObject(refusal(409, 'wrong_state'));
+  expect(await act(id, 'replay', await w.portal(endpoint.account))).toMatchObject(refusal(409, 'message_cancelled'));
+  expect((await w.auditOf(id)).map(({ action }) => action)).toEqual([
+    'message.cancel',
+    'message.release',
+    'message.hold',
+  ]);
+});
+
+it('says when the payload or the endpoint is gone', async () => {
+  const endpoint = await w.endpoint();
+  const [expired, kept] = await w.finished(endpoint, 'delivered', 2);
+  await w.dropPayload(expired.eventUuid);
+  expect(await act(expired.id, 'replay')).toMatchObject(refusal(410, 'payload_expired'));
+  expect((await w.operator.post('/v1/replays', { messageIds: [expired.id], ...why })).status).toBe(410);
+  expect(await w.operator.post('/v1/replays', { messageIds: [expired.id, kept.id, kept.id], ...why })).toMatchObject({
+    status: 202,
+    body: { queued: 1, messages: [{ id: kept.id }], skipped: [{ id: expired.id, code: 'payload_expired' }] },
+  });
+
+  await w.operator.delete(`/v1/endpoints/${endpoint.id}`);
+  expect(await act(kept.id, 'replay')).toMatchObject(refusal(409, 'endpoint_deleted'));
+});
+
+it("replays nothing of a batch that names another account's message", async () => {
+  const [ours, theirs] = [await w.endpoint(), await w.endpoint()];
+  const messageIds = [...(await w.finished(ours, 'failed')), ...(await w.finished(theirs, 'failed'))].map(
+    ({ id }) => id,
+  );
+  expect((await (await w.portal(ours.account)).post('/v1/replays', { messageIds, ...why })).status).toBe(404);
+  expect(await w.dueOf(ours.id)).toEqual([]);
+});
+
+it('limits the replays of each account across processes', async () => {
+  const [endpoint, other] = [await w.endpoint(), await w.endpoint()];
+  const [quiet] = await w.finished(other, 'failed');
+  const ids = (await w.finished(endpoint, 'failed', 201)).map(({ id }) => id);
+  const replay = (by: StatusApi, messageIds = ids.slice(1)) => by.operator.post('/v1/replays', { messageIds, ...why });
+  expect(await replay(w, ids)).toMatchObject(refusal(400, 'invalid_request', 'messageIds'));
+
+  const answers = await Promise.all([replay(w), replay(second), replay(w), replay(second)]);
+  expect(answers.map(({ status, headers }) => `${status} ${headers.get('retry-after')}`).sort()).toEqual([
+    '202 null',
+    '202 null',
+    '429 30',
+    '429 30',
+  ]);
+  expect((await replay(w, [quiet.id, ids[0]])).status).toBe(429);
+  expect((await replay(w, [quiet.id])).status).toBe(202);
+
+  w.clock.advance(30_000);
+  expect((await replay(second)).status).toBe(202);
+});

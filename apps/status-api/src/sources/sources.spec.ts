@@ -1,0 +1,93 @@
+import { newUuid } from '@waybill/domain';
+import { Keyring } from '@waybill/service';
+import { testEnv } from '@waybill/testing';
+import { type Listed, refusal, startStatusApi, type StatusApi } from '../status-api.fixture';
+
+let w: StatusApi;
+let account: string;
+beforeAll(async () => {
+  w = await startStatusApi(await testEnv({ WAYBILL_RECEIVER_URL: 'https://in.waybill.test' }));
+  account = await w.account();
+});
+
+async function storedSecrets(id: string) {
+  return w.app.get(Keyring).openJson((await w.db.prisma.source.findUniqueOrThrow({ where: { id } })).sealedSecrets);
+}
+
+describe('sources', () => {
+  it('gives its URL, never its secrets, and keeps them when a GET is sent back', async () => {
+    const secrets = { secrets: ['canary-secret'], options: { verifyToken: 'canary-token' } };
+    const fields = { id: 'meta', account, provider: 'meta', objective: { maxSilenceSeconds: 60 } };
+    const created = await w.operator.post('/v1/sources', { ...fields, ...secrets });
+    expect(created).toMatchObject({
+      status: 201,
+      body: { ...fields, url: 'https://in.waybill.test/in/meta', secretCount: 1 },
+    });
+
+    const patched = await w.operator.patch('/v1/sources/meta', { ...created.body, owner: 'growth', objective: null });
+    expect(patched.body).toEqual({ ...created.body, owner: 'growth', objective: null });
+    expect(await storedSecrets('meta')).toEqual(secrets);
+
+    await w.operator.patch('/v1/sources/meta', { secrets: ['canary-new', 'canary-secret'] });
+    expect(await storedSecrets('meta')).toEqual({ ...secrets, secrets: ['canary-new', 'canary-secret'] });
+    expect(
+      created.text + (await w.operator.get('/v1/sources')).text + JSON.stringify(await w.auditOf('meta')),
+    ).not.toContain('canary');
+
+    await w.operator.delete('/v1/sources/meta');
+    expect((await w.operator.get('/v1/sources/meta')).status).toBe(404);
+  });
+
+  it.each([
+    [{ provider: 'GitHub' }, 'provider'],
+    [{ secrets: [] }, 'secrets'],
+    [{ provider: 'standard-webhooks', secrets: ['whsec_!!'] }, 'secrets'],
+    [{ options: { unknown: 1 } }, 'options'],
+    [{ objective: { maxErrorPercent: 101 } }, 'objective.maxErrorPercent'],
+  ])('refuses %j', async (fields, mentions) => {
+    const response = await w.operator.post('/v1/sources', {
+      id: 'no',
+      account,
+      provider: 'github',
+      secrets: ['s'],
+      ...fields,
+    });
+    expect(response).toMatchObject({ status: 400, body: { detail: expect.stringContaining(mentions) } });
+  });
+
+  it('lists its refusals, newest first', async () => {
+    await w.operator.post('/v1/sources', { id: 'hub', account, provider: 'github', secrets: ['s'] });
+    const refused = { status: 401, code: 'bad_signature', cause: 'Wrong secret.' };
+    await w.db.prisma.refusal.createMany({
+      data: [1000, 2000].map((atMs) => ({ id: newUuid(atMs), sourceId: 'hub', ...refused })),
+    });
+    expect((await w.operator.get('/v1/sources/hub/refusals?limit=1')).body).toEqual({
+      data: [{ at: '1970-01-01T00:00:02.000Z', ...refused }],
+      nextCursor: expect.any(String),
+    });
+  });
+});
+
+describe('the event catalog', () => {
+  const version = { version: '1', schema: { type: 'object', required: ['total'] }, example: { total: 5 } };
+
+  it('keeps a type under any name that a provider uses, for the portal to browse', async () => {
+    const fields = { name: 'orders/create v2', owner: 'shop', maskedPaths: ['email'], versions: [version] };
+    const path = `/v1/event-types/${encodeURIComponent(fields.name)}`;
+    const created = await w.operator.post('/v1/event-types', fields);
+    expect(created).toMatchObject({ status: 201, body: fields });
+
+    const patched = await w.operator.patch(path, { ...created.body, effect: 'Ships it.' });
+    expect((await (await w.portal(account)).get<Listed>('/v1/event-types')).body.data).toEqual([patched.body]);
+    expect((await w.auditOf(fields.name))[0]).toMatchObject({ detail: { fields: ['effect'] } });
+    expect([(await w.operator.delete(path)).status, (await w.operator.delete(path)).status]).toEqual([200, 404]);
+  });
+
+  it.each([
+    [[{ ...version, schema: { type: 'thing' } }], 'invalid_schema'],
+    [[{ ...version, example: {} }], 'invalid_example'],
+    [[version, version], 'invalid_version'],
+  ])('refuses the versions %j', async (versions, code) => {
+    expect(await w.operator.post('/v1/event-types', { name: 'bad', versions })).toMatchObject(refusal(400, code));
+  });
+});

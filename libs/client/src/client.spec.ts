@@ -1,0 +1,41 @@
+import { startConsumer } from '@waybill/testing';
+import { createClient, dataOf, WaybillError } from '.';
+
+it('sends the key, encodes the path and gives the body', async () => {
+  const server = await startConsumer(() => ({ body: '{"name":"orders/create"}' }));
+  const client = createClient({ url: `${server.url}/`, key: 'the-key' });
+  const type = await dataOf(client.GET('/v1/event-types/{name}', { params: { path: { name: 'orders/create' } } }));
+
+  expect(type).toEqual({ name: 'orders/create' });
+  expect(server.requests).toMatchObject([
+    { url: '/v1/event-types/orders%2Fcreate', headers: { authorization: 'Bearer the-key' } },
+  ]);
+});
+
+it('throws the problem document, with how long to wait', async () => {
+  const problem = {
+    type: 'about:blank',
+    title: 'Too Many Requests',
+    status: 429,
+    code: 'rate_limited',
+    detail: 'Wait.',
+  };
+  const headers = { 'content-type': 'application/problem+json', 'retry-after': '7' };
+  const server = await startConsumer(() => ({ status: 429, headers, body: JSON.stringify(problem) }));
+  const call = createClient({ url: server.url, key: 'k' }).GET('/v1/me');
+
+  await expect(call).rejects.toBeInstanceOf(WaybillError);
+  await expect(call).rejects.toMatchObject({
+    message: 'Wait.',
+    status: 429,
+    code: 'rate_limited',
+    retryAfterSeconds: 7,
+    problem,
+  });
+});
+
+it("throws the same kind of error for a proxy's page", async () => {
+  const server = await startConsumer(() => ({ status: 502, body: '<h1>Bad Gateway</h1>' }));
+  const call = createClient({ url: server.url, key: 'k' }).GET('/v1/me');
+  await expect(call).rejects.toMatchObject({ status: 502, code: 'unexpected_response', retryAfterSeconds: undefined });
+});
