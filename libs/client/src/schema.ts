@@ -1270,7 +1270,10 @@ export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
     CreateAccount: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Of your choosing.
@@ -1332,7 +1335,10 @@ export interface components {
       createdAt: string;
     };
     UpdateAccount: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Of your choosing.
@@ -1422,9 +1428,15 @@ export interface components {
       key?: string;
     };
     CreateEndpoint: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
-      /** @description Generated when left out. */
+      /**
+       * @description Generated when left out.
+       * @example acme-billing
+       */
       id?: string;
       /**
        * @description Whose it is. Only a portal token may leave it out.
@@ -1622,9 +1634,15 @@ export interface components {
       createdAt: string;
     };
     UpdateEndpoint: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
-      /** @description Generated when left out. */
+      /**
+       * @description Generated when left out.
+       * @example acme-billing
+       */
       id?: string;
       /**
        * @description Whose it is. Only a portal token may leave it out.
@@ -1724,7 +1742,10 @@ export interface components {
       createdAt?: string;
     };
     OptionalReason: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
     };
     EndpointSecret: {
@@ -1737,7 +1758,10 @@ export interface components {
       overlapEndsAt: string | null;
     };
     RotateSecret: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description How long the old secret signs beside the new one.
@@ -1760,7 +1784,10 @@ export interface components {
       maxErrorPercent?: number;
     };
     CreateSource: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Of your choosing. It becomes part of its URL.
@@ -1864,7 +1891,10 @@ export interface components {
       createdAt: string;
     };
     UpdateSource: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Of your choosing. It becomes part of its URL.
@@ -1959,7 +1989,10 @@ export interface components {
         | boolean;
     };
     CreateEventType: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description The type itself.
@@ -1997,7 +2030,10 @@ export interface components {
       createdAt: string;
     };
     UpdateEventType: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description The type itself.
@@ -2402,7 +2438,10 @@ export interface components {
       truncated: boolean;
     };
     EraseEvents: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason: string;
       /** @description The events to erase. */
       eventIds: string[];
@@ -2470,7 +2509,10 @@ export interface components {
       truncated: boolean;
     };
     Reason: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason: string;
     };
     ChangedMessage: {
@@ -2485,7 +2527,10 @@ export interface components {
       state: 'pending' | 'processing' | 'retrying' | 'held' | 'delivered' | 'exhausted' | 'failed' | 'cancelled';
     };
     CreateReplays: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason: string;
       /** @description The messages to send again. */
       messageIds: string[];
@@ -2510,7 +2555,10 @@ export interface components {
       skipped: components['schemas']['SkippedReplay'][];
     };
     StartJob: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason: string;
       /**
        * Format: date-time
@@ -2956,7 +3004,10 @@ export interface components {
       text: string;
     };
     CreateKey: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Who holds it, as the audit log will say.
@@ -3011,7 +3062,10 @@ export interface components {
       createdAt: string;
     };
     UpdateKey: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /**
        * @description Who holds it, as the audit log will say.
@@ -3035,7 +3089,10 @@ export interface components {
       createdAt?: string;
     };
     CreatePortalLink: {
-      /** @description Why, for the audit log. */
+      /**
+       * @description Why, for the audit log.
+       * @example Asked for in ticket 4711
+       */
       reason?: string;
       /** @description Who will use it. The audit log says `portal:` and this. */
       actor?: string;

@@ -1,5 +1,5 @@
 import { applyDecorators, type Type as Class } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty } from '@nestjs/swagger';
 import { CHOSEN_ID } from '@waybill/domain';
 import { Transform, Type } from 'class-transformer';
 import { isEmail, isObject, ValidateBy, ValidateIf, ValidateNested } from 'class-validator';
@@ -168,7 +168,7 @@ function field(description: string, options: FieldOptions, single: Rule): Proper
   const { schema, expected, accepts } = list ? listOf(single, list === true ? {} : list) : single;
   const documented = { ...schema, description, required: !optional, nullable, example, default: options.default };
   return applyDecorators(
-    ApiProperty(documented as ApiPropertyOptions),
+    ApiProperty(documented),
     ValidateIf((_, value) => !(optional && value === undefined) && !(nullable && value === null)),
     ValidateBy({
       name: 'field',

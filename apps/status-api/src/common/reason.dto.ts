@@ -2,6 +2,7 @@ import { TextField } from './fields';
 
 const reason = {
   max: 1000,
+  example: 'Asked for in ticket 4711',
   shape: { pattern: /\S/, expected: 'text of 1 to 1000 characters that says why' },
 };
 

@@ -61,7 +61,7 @@ export class EndpointTlsDto {
 }
 
 export class CreateEndpointDto extends OptionalReasonDto {
-  @IdField('Generated when left out.', { optional })
+  @IdField('Generated when left out.', { optional, example: 'acme-billing' })
   id?: string;
 
   @IdField('Whose it is. Only a portal token may leave it out.', { optional, example: 'acme' })
