@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 /** A UUIDv7 in its dashed form, as the ledger holds it. */
 export type Uuid = string;
 
-export type IdPrefix = 'evt' | 'msg' | 'att' | 'aud' | 'job' | 'alt' | 'inc' | 'ep' | 'key' | 'tok';
+export type IdPrefix = 'evt' | 'msg' | 'att' | 'aud' | 'job' | 'alt' | 'inc' | 'note' | 'ep' | 'key' | 'tok';
 
 /** What a caller may choose as the id of an account, endpoint or source. */
 export const CHOSEN_ID = /^[A-Za-z0-9_-]{1,64}$/;

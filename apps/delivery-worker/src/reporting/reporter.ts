@@ -55,7 +55,7 @@ export class Reporter {
       idempotencyKey: lease.idempotencyKey ?? undefined,
       account: lease.accountId,
       source: lease.sourceId ?? undefined,
-      type: lease.type,
+      eventType: lease.type,
       authentication: lease.authentication,
       payloadSha256: lease.payloadSha256,
       endpointId: lease.endpointId,
