@@ -239,9 +239,10 @@ it('hands the lead over as it stops, and the next leader repeats nothing', async
 
 it("leaves another monitor's lease alone until it has run out", async () => {
   await db.query(`update monitor_lease set holder = 'crashed', renewed_at = now() + interval '1 hour'`);
+  await until(() => !follower.leads());
   await follower.run('leadership');
   expect(follower.leads()).toBe(false);
-  await db.query(`update monitor_lease set renewed_at = now() - interval '6 seconds'`);
+  await db.query(`update monitor_lease set renewed_at = now() - interval '7 seconds'`);
   await follower.run('leadership');
   expect(follower.leads()).toBe(true);
 });

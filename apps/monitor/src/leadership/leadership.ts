@@ -4,7 +4,8 @@ import { Database } from '@waybill/ledger';
 import { Lifecycle, Log } from '@waybill/service';
 
 const ASK_EVERY_MS = 1000;
-const LEASE_MS = 5000;
+const RENEW_AFTER_MS = 1500;
+const LEASE_MS = 6000;
 /** The holder stops a little before the others may take over. */
 const TRUSTED_MS = LEASE_MS - 500;
 
@@ -49,8 +50,8 @@ export class Leadership implements OnApplicationBootstrap {
   }
 
   private async ask(): Promise<void> {
-    if (this.leaving) return;
     const askedAt = performance.now();
+    if (this.leaving || this.trustedUntil - askedAt > TRUSTED_MS - RENEW_AFTER_MS) return;
     // The embedded database admits one process, so any other holder is dead.
     const asking = this.db.query({ text: TAKE_OR_RENEW, query_timeout: LEASE_MS }, [
       this.id,

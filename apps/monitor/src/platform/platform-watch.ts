@@ -39,7 +39,8 @@ export class PlatformWatch implements OnApplicationBootstrap {
   }
 
   private async review(): Promise<void> {
-    const open = await this.book.open(RULES);
+    const all = await this.book.open([...RULES, 'responses_collapsed']);
+    const open = all.filter(({ rule }) => rule !== 'responses_collapsed');
     const reading = await readPlatform(this.db, { nowMs: this.clock.now(), recentMs: this.timing.graceMs });
     // A receiver in this very process is alive, however late its heartbeat.
     if (this.runtime.services.includes('receiver')) reading.receiverSilenceMs = 0;
@@ -47,7 +48,7 @@ export class PlatformWatch implements OnApplicationBootstrap {
     const nowMs = this.clock.now();
     const { findings, waitingMs, whole } = this.judge.judge({ ...reading, nowMs, brokerUp: this.broker.isUp() }, open);
     this.waitingMs = waitingMs;
-    if (whole) this.deadMansSwitch.hold();
+    if (whole && all.length === 0) this.deadMansSwitch.hold();
     const settleMs = Object.fromEntries(RULES.map((rule) => [rule, this.timing.settleMs]));
     await this.book.apply(reconcile({ open, findings, nowMs, settleMs }));
   }

@@ -15,6 +15,7 @@ import {
   until,
 } from '@waybill/testing';
 import { noticesAt, startMonitor, typesAt } from '../monitor.fixture';
+import { readPlatform } from './read-platform';
 
 const BOTH = ['alert.opened', 'alert.resolved'];
 const folder = tempFolder();
@@ -65,7 +66,24 @@ it('writes 30 days of history, and serves the same files without a key', async (
   expect((await get('')).text).toContain('href="status/feed.xml"');
   expect((await get('/index.html')).text).toContain('href="feed.xml"');
   expect((await get('/')).text).toContain('href="feed.xml"');
-  expect((await get('/feed.xml')).headers['content-type']).toMatch(/^application\/atom\+xml/);
+  expect((await get('/feed.xml')).headers.get('content-type')).toMatch(/^application\/atom\+xml/);
+});
+
+it('takes the 99th percentile of queue wait from recent successes alone', async () => {
+  const nowMs = Date.now() - 600_000;
+  const attempt = (queueWaitMs, { errorClass = null, atMs = nowMs } = {}) => {
+    const id = newUuid(atMs);
+    const sent = { accountId: 'a', endpointId: 'e', attemptNumber: 1, durationMs: 1, probe: false, worker: 'w' };
+    return { ...sent, id, messageId: id, triggeredBy: 'auto', queueWaitMs, errorClass };
+  };
+  const successes = Array.from({ length: 200 }, (_, index) => attempt(index + 1));
+  const others = [1, 2, 3].flatMap(() => [
+    attempt(9000, { errorClass: 'timeout' }),
+    attempt(9000, { atMs: nowMs - 1001 }),
+  ]);
+  await db.prisma.attempt.createMany({ data: [...successes, ...others] });
+  const { recentWait } = await readPlatform(db, { nowMs, recentMs: 1000 });
+  expect(recentWait).toEqual({ messageId: successes[197].messageId, waitMs: 198 });
 });
 
 it('turns when work waits and no worker lives, and names no account', async () => {

@@ -1,8 +1,9 @@
+import { EventEmitter, once } from 'node:events';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { type BlobStore, openBlobStore } from '@waybill/blobs';
-import { CoreSettings } from '@waybill/service';
+import { CoreSettings, within } from '@waybill/service';
 import { MonitorSettings } from '../monitor.settings';
 import { renderFeed } from './render/feed';
 import { renderPage } from './render/page';
@@ -15,10 +16,15 @@ export const CONTENT_TYPES = {
 } as const;
 export type FileName = keyof typeof CONTENT_TYPES;
 
+/** How long a visitor who comes before the first page waits for it. */
+const FIRST_PAGE_MS = 3000;
+
 /** The three files at the status target. */
 @Injectable()
 export class StatusFiles implements OnApplicationShutdown {
   private readonly store: BlobStore;
+  private readonly events = new EventEmitter();
+  private readonly firstWrite = once(this.events, 'write');
   private own: { status: Status; atMs: number } | undefined;
   private writing: Promise<unknown> = Promise.resolve();
   private reading: Promise<Status | undefined> | undefined;
@@ -41,6 +47,7 @@ export class StatusFiles implements OnApplicationShutdown {
   /** One write at a time, so that a slow one cannot put an older status over a newer. */
   async write(status: Status): Promise<void> {
     this.own = { status, atMs: performance.now() };
+    this.events.emit('write');
     const put = (name: FileName): Promise<void> =>
       this.store.put(name, this.render(name, status), { contentType: CONTENT_TYPES[name], cacheControl: 'no-cache' });
     const written = this.writing.then(async () => {
@@ -56,7 +63,9 @@ export class StatusFiles implements OnApplicationShutdown {
   /** What this monitor wrote, while it is the one that writes, and otherwise what the target holds. */
   async latest(): Promise<Status | undefined> {
     if (this.own && performance.now() - this.own.atMs < 2 * this.settings.statusIntervalMs) return this.own.status;
-    return this.stored();
+    const stored = await this.stored();
+    if (!stored) await within(FIRST_PAGE_MS, this.firstWrite).catch(() => undefined);
+    return stored ?? this.own?.status;
   }
 
   /** Falls back on what this monitor last wrote where the target has nothing to give. Callers share a read. */

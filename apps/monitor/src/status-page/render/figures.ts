@@ -22,7 +22,7 @@ export function renderFigures(status: Status): Markup {
   const figures: Figure[] = [
     {
       name: 'Queue age',
-      meaning: '99% of events were first sent within this time',
+      meaning: 'Wait for a first attempt, 99th percentile',
       value: formatSeconds(status.queueAgeP99Seconds),
       ...trend(history, 'queueAgeP99Seconds', formatSeconds),
     },
@@ -40,7 +40,7 @@ export function renderFigures(status: Status): Markup {
     },
     {
       name: 'Incident state',
-      meaning: 'Of this service, whatever its consumers do',
+      meaning: 'Of this service, not of its consumers',
       value: markup`<span id="state">${STATE_NAMES[incidentState]}</span>`,
       chart: markup`${history.map(bar)}`,
       range: troubled === 0 ? 'No incidents' : `Incidents on ${countInWords(troubled, 'day')}`,

@@ -8,7 +8,7 @@ function checkAge() {
   if (Date.now() - updatedAtMs(live()) <= 3 * intervalMs() || live().className === 'stale') return;
   live().className = 'stale';
   document.getElementById('banner').className = 'card unknown';
-  document.getElementById('headline').textContent = 'This page is out of date, so the current status is unknown';
+  document.getElementById('headline').textContent = 'Status unknown: this page is out of date';
   document.getElementById('state').textContent = 'Unknown';
 }
 
