@@ -5,7 +5,7 @@ import { forgetHeartbeat, reapDeadWorkers, renewHeartbeat } from './heartbeats';
 import { closeLane, setEndpointState } from './lane-actions';
 import { laneHeads, sweepLanes } from './lane-heads';
 import { idsOf, openLane } from './ledger.fixture';
-import { backfillMessages } from './message-actions';
+import { backfillMessages, eraseResponses } from './message-actions';
 import { resynchroniseWorker } from './take-turn';
 import { explainWaits } from './waits';
 
@@ -362,6 +362,19 @@ describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
     expect([await close(), await isSwept(lane)]).toEqual([true, false]);
     for (const id of ids)
       expect(await lane.message(id)).toMatchObject({ state: 'cancelled', terminalReason: 'endpoint_deleted' });
+  });
+
+  it('keeps no response to an erased message, not even one that was still to come', async () => {
+    const lane = await openLane(db);
+    const ids = await lane.publish(2);
+    const answers = (await lane.worker.turn()).map((lease) => ({
+      ...lane.answer(lease, 200),
+      responseBody: Buffer.from('echo'),
+    }));
+    await lane.worker.turn([answers[0]]);
+    await eraseResponses(db, ids);
+    await lane.worker.turn([answers[1]]);
+    for (const id of ids) expect(await lane.attempts(id)).toMatchObject([{ statusCode: 200, responseBody: null }]);
   });
 
   it('commits a turn whatever the response and the error held', async () => {

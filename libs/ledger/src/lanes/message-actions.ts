@@ -50,3 +50,8 @@ export async function backfillMessages(
   ]);
   return rows.map((row) => row.id);
 }
+
+/** Takes the messages' lane locks, so in one transaction call it before any other change to them. */
+export async function eraseResponses(db: Queryable, messageIds: Uuid[]): Promise<void> {
+  await db.query('select 1 from erase_responses($1)', [messageIds]);
+}

@@ -56,6 +56,8 @@ create table leases (
   probe boolean not null,
   triggered_by text not null,
   worker identifier not null,
+  -- Its event was erased while the request was on the wire, and the response may echo it.
+  erased boolean not null default false,
   primary key (endpoint_id, turn, message_id)
 ) with (
   autovacuum_vacuum_scale_factor = 0, autovacuum_vacuum_threshold = 2000, autovacuum_vacuum_cost_delay = 0,

@@ -13,7 +13,7 @@ begin
   -- The hot tables swing between empty and huge, so no plan may hang on their statistics. A lateral subquery with a
   -- limit, and `= any (array[…])` in place of `=`, leave the planner nothing but a lookup for each row.
   with ended as materialized (
-    select a.*, l.ctid as lease_row, l.attempt_number, l.queue_wait_ms, l.probe, l.triggered_by,
+    select a.*, l.ctid as lease_row, l.attempt_number, l.queue_wait_ms, l.probe, l.triggered_by, l.erased,
       l.triggered_by = 'manual_replay' as replay
     from json_to_recordset(p_attempts) as a (
       id uuid, endpoint text, turn bigint, message uuid, source text, verdict text, duration_ms integer,
@@ -53,7 +53,7 @@ begin
       next_attempt_at = null,
       last_duration_ms = a.duration_ms, last_status_code = a.status, last_error_class = a.error_class
     from ended a where m.id = any (array[a.message])
-    returning a.*, m.event_id, m.account_id, m.event_type,
+    returning a.*, m.account_id, m.event_type,
       case when a.queue_wait_ms is not null then milliseconds_between(uuid_time(m.id), uuid_time(a.id)) end as raw_wait_ms,
       m.state in ('exhausted', 'failed') and not a.replay as dead_letter,
       m.state <> 'delivered' or m.replays_owed > 0 or m.ordering_key is not null as unsettled
@@ -61,9 +61,8 @@ begin
     insert into attempts (id, message_id, account_id, endpoint_id, attempt_number, duration_ms, raw_wait_ms,
       queue_wait_ms, status_code, probe, triggered_by, worker, error_class, error_detail, header_names, response_body)
     select id, message, account_id, endpoint, attempt_number, duration_ms, raw_wait_ms,
-      queue_wait_ms, status, probe, triggered_by, p_worker, error_class, error_detail, header_names,
-      -- An event may be erased while its request is on the wire, and the response may echo it.
-      case when response is not null and (select erased_at is null from events where id = event_id) then decode(response, 'base64') end
+      queue_wait_ms, status, probe, triggered_by, p_worker, error_class,
+      case when not erased then error_detail end, header_names, case when not erased then decode(response, 'base64') end
     from changed
   ), tallied as (
     insert into attempt_tallies (attempt_ids, account_ids, endpoint_ids, source_ids, event_types, error_classes,
