@@ -1,0 +1,196 @@
+# The whole system on one machine, reachable from that machine only. See docs/deployment.md.
+#
+#   docker compose up -d
+#   docker compose exec status-api cat /keys/operator.key
+
+x-restricted: &restricted
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ['no-new-privileges:true']
+  logging:
+    driver: local
+
+x-waybill: &waybill
+  <<: *restricted
+  image: waybill:local
+  # The service `keys` builds it, once for all.
+  pull_policy: never
+  entrypoint: [node, --env-file=/keys/waybill.env, /app/bin/waybill.js, start]
+  environment:
+    WAYBILL_PUBLIC_URL: ${WAYBILL_PUBLIC_URL:-http://127.0.0.1:8080}
+    WAYBILL_RECEIVER_URL: ${WAYBILL_RECEIVER_URL:-http://127.0.0.1:8081}
+    # Passed on from the shell or from .env, where they are set.
+    WAYBILL_ALERT_URL:
+    WAYBILL_ALERT_SECRET:
+    WAYBILL_ALERT_EMAIL:
+    WAYBILL_HEARTBEAT_URL:
+    WAYBILL_MAIL_FROM:
+    SMTP_URL:
+    WAYBILL_ALLOWED_NETWORKS:
+    WAYBILL_ENCRYPTION_KEY:
+    WAYBILL_LOG_LEVEL:
+    OTEL_EXPORTER_OTLP_ENDPOINT:
+  volumes:
+    - waybill-keys:/keys:ro
+  depends_on:
+    postgres:
+      condition: service_healthy
+    rabbitmq:
+      condition: service_started
+  restart: unless-stopped
+  # WAYBILL_SHUTDOWN_TIMEOUT, and 15 s to close connections.
+  stop_grace_period: 40s
+
+x-after-keys: &after-keys
+  keys:
+    condition: service_completed_successfully
+
+services:
+  receiver:
+    <<: *waybill
+    command: [receiver]
+    ports: ['127.0.0.1:8081:8080']
+
+  delivery-worker:
+    <<: *waybill
+    command: [delivery-worker]
+
+  monitor:
+    <<: *waybill
+    command: [monitor]
+    volumes:
+      - waybill-keys:/keys:ro
+      - status-page:/var/lib/waybill/status
+
+  status-api:
+    <<: *waybill
+    command: [status-api]
+    ports: ['127.0.0.1:8080:8080']
+
+  # Depends on nothing, so that the page is served while the rest is down.
+  status-page:
+    <<: *restricted
+    image: nginx:1.28-alpine
+    user: nginx
+    entrypoint: [nginx, -e, stderr, -c, /etc/nginx/status-page.conf]
+    tmpfs: [/tmp]
+    volumes:
+      - ./infra/compose/status-page.conf:/etc/nginx/status-page.conf:ro
+      - status-page:/srv/status:ro
+    ports: ['127.0.0.1:8082:8080']
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17-bookworm
+    environment:
+      POSTGRES_USER: waybill
+      POSTGRES_PASSWORD_FILE: /keys/password
+    shm_size: 256mb
+    volumes:
+      - postgres-keys:/keys:ro
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      # Over TCP, since the server that sets up a new database answers on the socket too.
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=waybill]
+      interval: 3s
+      retries: 40
+    depends_on: *after-keys
+    restart: unless-stopped
+    stop_grace_period: 60s
+
+  rabbitmq:
+    image: rabbitmq:4.1
+    user: rabbitmq
+    # RabbitMQ files its data under the host's name.
+    hostname: rabbitmq
+    environment:
+      RABBITMQ_CONFIG_FILE: /keys/rabbitmq.conf
+    volumes:
+      - rabbitmq-keys:/keys:ro
+      - rabbitmq:/var/lib/rabbitmq
+    depends_on: *after-keys
+    restart: unless-stopped
+
+  # Generates what is missing, and exits. Each reader has a volume of its own, and so sees no other's secrets.
+  keys:
+    <<: *restricted
+    image: waybill:local
+    pull_policy: build
+    build:
+      context: .
+      dockerfile: infra/Dockerfile
+    # New volumes belong to root.
+    user: root
+    network_mode: none
+    entrypoint: [node, /compose/generate-keys.mjs, /keys]
+    healthcheck:
+      disable: true
+    volumes:
+      - ./infra/compose:/compose:ro
+      - waybill-keys:/keys/waybill
+      - postgres-keys:/keys/postgres
+      - rabbitmq-keys:/keys/rabbitmq
+      - grafana-keys:/keys/grafana
+
+  metrics-key:
+    <<: *restricted
+    profiles: [monitoring]
+    image: waybill:local
+    pull_policy: never
+    user: root
+    entrypoint: [node, /compose/issue-metrics-key.mjs, /keys, 'http://status-api:8080']
+    healthcheck:
+      disable: true
+    volumes:
+      - ./infra/compose:/compose:ro
+      - waybill-keys:/keys/waybill:ro
+      - prometheus-keys:/keys/prometheus
+    depends_on:
+      status-api:
+        condition: service_healthy
+
+  prometheus:
+    <<: *restricted
+    profiles: [monitoring]
+    image: prom/prometheus:v3.5.0
+    volumes:
+      - ./infra/prometheus:/etc/prometheus:ro
+      - prometheus-keys:/keys:ro
+      - prometheus:/prometheus
+    ports: ['127.0.0.1:9090:9090']
+    depends_on:
+      metrics-key:
+        condition: service_completed_successfully
+    restart: unless-stopped
+
+  grafana:
+    <<: *restricted
+    profiles: [monitoring]
+    image: grafana/grafana:12.1.0
+    environment:
+      GF_SECURITY_ADMIN_PASSWORD__FILE: /keys/password
+      GF_SECURITY_SECRET_KEY__FILE: /keys/secret.key
+      GF_ANALYTICS_REPORTING_ENABLED: 'false'
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/dashboards/waybill.json
+    tmpfs: [/tmp]
+    volumes:
+      - ./infra/grafana/datasource.yml:/etc/grafana/provisioning/datasources/waybill.yml:ro
+      - ./infra/grafana/provider.yml:/etc/grafana/provisioning/dashboards/waybill.yml:ro
+      - ./infra/grafana/dashboard.json:/etc/grafana/dashboards/waybill.json:ro
+      - grafana-keys:/keys:ro
+      - grafana:/var/lib/grafana
+    ports: ['127.0.0.1:3000:3000']
+    depends_on: *after-keys
+    restart: unless-stopped
+
+volumes:
+  postgres:
+  rabbitmq:
+  status-page:
+  prometheus:
+  grafana:
+  waybill-keys:
+  postgres-keys:
+  rabbitmq-keys:
+  prometheus-keys:
+  grafana-keys:

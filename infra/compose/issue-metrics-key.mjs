@@ -1,0 +1,19 @@
+// Gives Prometheus a viewer key, so that it never holds the operator's. One that still works is kept.
+import { existsSync } from 'node:fs';
+import { readKey, writeKey } from './key-file.mjs';
+
+const [folder, url] = process.argv.slice(2);
+const file = `${folder}/prometheus/metrics.key`;
+const bearer = (keyFile) => ({ authorization: `Bearer ${readKey(keyFile)}` });
+
+const works = existsSync(file) && (await fetch(`${url}/v1/me`, { headers: bearer(file) })).ok;
+if (!works) {
+  const reply = await fetch(`${url}/v1/keys`, {
+    method: 'POST',
+    headers: { ...bearer(`${folder}/waybill/operator.key`), 'content-type': 'application/json' },
+    body: JSON.stringify({ name: 'prometheus', role: 'viewer' }),
+  });
+  const { key, detail } = await reply.json();
+  if (!reply.ok) throw new Error(`Waybill issued no key for Prometheus: ${detail}`);
+  writeKey(file, key);
+}

@@ -1,0 +1,85 @@
+# Waybill's own health. Its monitor alerts on endpoints and sources itself, so no consumer's failure fires these.
+# Targets need the labels job="waybill" and `service`. Installations are told apart by `namespace`, where there is one.
+groups:
+  - name: waybill
+    rules:
+      - alert: WaybillNotScraped
+        expr: absent(up{job="waybill"})
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Prometheus finds no Waybill process, so none of the other rules can fire.
+
+      - alert: WaybillProcessDown
+        expr: up{job="waybill"} == 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.service }} at {{ $labels.instance }} gives no metrics.
+
+      # Only the leading monitor reports the ledger's figures, and it leads through the database.
+      - alert: WaybillNoLeadingMonitor
+        expr: count by (namespace) (up{job="waybill"}) unless count by (namespace) (waybill_queue_age_seconds)
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: No monitor leads. Either the database is down, or every monitor is and Waybill's own alerts are silent.
+
+      - alert: WaybillReceiverDown
+        expr: max by (namespace) (waybill_alerts_open{rule="receiver_down"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: No receiver is alive, so no event can be accepted.
+
+      # These are the reasons of a 503. Other refusals are the sender's fault.
+      - alert: WaybillRefusingEvents
+        expr: |
+          sum by (namespace) (rate(waybill_requests_rejected_total{
+            reason=~"overloaded|not_stored|database_timeout|database_unavailable|blob_store_unavailable"
+          }[5m]))
+          / sum by (namespace) (rate(waybill_receipt_duration_seconds_count[5m])) > 0.01
+        for: 5m
+        labels: { severity: critical }
+        annotations:
+          summary: Receivers could not store {{ $value | humanizePercentage }} of what was sent to them.
+
+      # The default of WAYBILL_INCIDENT_QUEUE_AGE.
+      - alert: WaybillQueueAge
+        expr: max by (namespace) (waybill_queue_age_seconds) > 90
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: A message that could be sent has waited {{ $value | humanizeDuration }} for a worker.
+
+      - alert: WaybillResponsesCollapsed
+        expr: max by (namespace) (waybill_alerts_open{rule="responses_collapsed"}) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: Most accounts stopped answering at once, which points to the workers' way out.
+
+      - alert: WaybillBrokerDown
+        expr: count by (namespace) (waybill_broker_up == 0)
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: RabbitMQ is out of reach for {{ $value }} of the processes. Deliveries go on, and publishing over AMQP may not.
+
+      - alert: WaybillMessagesStuck
+        expr: max by (namespace) (waybill_messages_stuck) > 0
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: A worker holds messages long past their endpoint's timeout.
+
+      - alert: WaybillProcessSaturated
+        expr: rate(waybill_process_event_loop_busy_seconds_total[5m]) > 0.9
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.service }} at {{ $labels.instance }} has no time to spare.
+
+      - alert: WaybillProcessRestarting
+        expr: changes(waybill_process_start_time_seconds[15m]) >= 3
+        labels: { severity: warning }
+        annotations:
+          summary: The {{ $labels.service }} at {{ $labels.instance }} restarted {{ $value }} times in 15 minutes.
