@@ -1,0 +1,49 @@
+import type { Scenario } from '../running/scenario';
+import { amqp } from './amqp';
+import { databaseDelay } from './database-delay';
+import { drain } from './drain';
+import { dropDay } from './drop-day';
+import { endurance, heldTransaction } from './endurance';
+import { fanOut } from './fan-out';
+import { githubPayloadsScenario } from './github-payloads';
+import { githubReceipt } from './github-receipt';
+import { historyQueries } from './history-queries';
+import { idle } from './idle';
+import { largeUploads } from './large-uploads';
+import { latency } from './latency';
+import { manyEndpoints } from './many-endpoints';
+import { masking } from './masking';
+import { massHang } from './mass-hang';
+import { pausedBacklog } from './paused-backlog';
+import { singleEndpoint } from './single-endpoint';
+import { slowConsumers } from './slow-consumers';
+import { slowNeighbours } from './slow-neighbours';
+import { storedHistory } from './stored-history';
+import { throughput } from './throughput';
+
+export const SCENARIOS: Scenario[] = [
+  throughput,
+  githubPayloadsScenario,
+  singleEndpoint,
+  amqp,
+  fanOut,
+  masking,
+  latency,
+  idle,
+  databaseDelay,
+  manyEndpoints,
+  drain,
+  slowNeighbours,
+  pausedBacklog,
+  massHang,
+  slowConsumers,
+  githubReceipt,
+  largeUploads,
+  storedHistory,
+  historyQueries,
+  dropDay,
+  endurance,
+  heldTransaction,
+];
+
+export const DEFAULT_SCENARIOS: Scenario[] = [throughput, latency];

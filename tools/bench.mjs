@@ -1,0 +1,5 @@
+// `npm run bench`: sets up a fresh clone, then runs the benchmark with the arguments given.
+import { handOver, SERVERS, setUp } from './setup.mjs';
+
+setUp([...SERVERS, 'redis-server']);
+await handOver(['dist/apps/bench/src/main.js', ...process.argv.slice(2)]);
