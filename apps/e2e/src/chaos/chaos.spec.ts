@@ -1,0 +1,39 @@
+import { breachesIn, checkPromises } from '../checker/check-promises';
+import { Dice } from '../traffic/dice';
+import { FAULTS, planFaults } from './faults';
+import { type ChaosRun, runChaos } from './run-chaos';
+import { sabotage } from './sabotage';
+
+const EVERY_FAULT = Object.keys(FAULTS);
+
+it('plans the same faults for the same seed, and each before any comes again', () => {
+  const plan = planFaults(new Dice(1), 50);
+  expect(plan).toHaveLength(50);
+  expect(planFaults(new Dice(1), 50)).toEqual(plan);
+  expect(planFaults(new Dice(2), 50)).not.toEqual(plan);
+  expect(new Set(plan.slice(0, EVERY_FAULT.length))).toEqual(new Set(EVERY_FAULT));
+});
+
+describe('a short chaos run', () => {
+  let run: ChaosRun;
+
+  beforeAll(async () => {
+    run = await runChaos({ seed: 1, events: 2700, faults: EVERY_FAULT.length });
+  }, 400_000);
+
+  it('keeps every promise through every fault', async () => {
+    const observations = await run.traffic.observe(run.db);
+
+    expect(breachesIn(checkPromises(observations))).toEqual({});
+    expect(observations.told).toHaveLength(2700);
+    expect(run.traffic.publishers.retries).toBeGreaterThan(0);
+  }, 200_000);
+
+  it('is found out when it is sabotaged', async () => {
+    await sabotage(run);
+
+    const { 'refusals other than 503': refusals, ...sabotaged } = checkPromises(await run.traffic.observe(run.db));
+    expect(breachesIn(sabotaged)).toEqual(sabotaged);
+    expect(refusals).toEqual([]);
+  }, 200_000);
+});

@@ -1,0 +1,29 @@
+import type { Verdict } from '../checker/check-promises';
+import type { Observations } from '../checker/observations';
+
+const EXAMPLES = 3;
+
+/** What happened, and then each check with its count and a few of its cases. */
+export function report({ told, seen, ledger }: Observations, retries: number, verdict: Verdict): string {
+  const interrupted = ledger.attempts.filter(({ errorClass }) => errorClass === 'interrupted').length;
+  const accepted = seen.filter((each) => each.accepted);
+  const repeats = accepted.length - new Set(accepted.map(({ messageId }) => messageId)).size;
+  return [
+    line(told.length, 'events acknowledged'),
+    line(retries, 'tries that publishers had to repeat'),
+    line(ledger.messages.length, 'messages'),
+    line(seen.length, 'requests seen by consumers'),
+    line(ledger.attempts.length, 'attempts in the ledger'),
+    line(interrupted, 'of them interrupted'),
+    line(repeats, 'deliveries that a consumer had already accepted'),
+    '',
+    ...Object.entries(verdict).flatMap(([breach, cases]) => [
+      line(cases.length, breach),
+      ...cases.slice(0, EXAMPLES).map((example) => `${' '.repeat(12)}${example}`),
+    ]),
+  ].join('\n');
+}
+
+function line(count: number, label: string): string {
+  return `${count.toLocaleString('en').padStart(9)} ${label}`;
+}

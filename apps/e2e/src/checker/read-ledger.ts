@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { formatId } from '@waybill/domain';
+import { compareRollupsWithLog, type Database } from '@waybill/ledger';
+import type { Ledger } from './observations';
+
+/** Longer than a dead worker keeps its leases, and than an open breaker waits between probes. */
+const STUCK_AFTER_MS = 75_000;
+
+/** Waits until nothing is due or on the wire, or until that has stopped shrinking. The checker judges what is left. */
+export async function untilSettled(db: Database): Promise<void> {
+  let fewest = Infinity;
+  let shrankAtMs = performance.now();
+  while (performance.now() - shrankAtMs < STUCK_AFTER_MS) {
+    const [row] = await db.query<{ count: number }>(
+      'select ((select count(*) from due) + (select count(*) from leases) + (select count(*) from key_queue))::int as count',
+    );
+    if (!row?.count) return;
+    if (row.count < fewest) [fewest, shrankAtMs] = [row.count, performance.now()];
+    await sleep(250);
+  }
+}
+
+export async function readLedger(db: Database): Promise<Ledger> {
+  const events = await db.query<Ledger['events'][number]>(
+    `select id, idempotency_key as key, encode(sha256(body), 'hex') as sha256
+     from events left join all_payloads on event_id = id`,
+  );
+  const messages = await db.query<Ledger['messages'][number]>(
+    `select id, event_id as "eventId", endpoint_id as "endpointId", state,
+       id in (select message_id from due union select message_id from leases union select message_id from key_queue) as queued
+     from messages`,
+  );
+  const attempts = await db.query<Ledger['attempts'][number]>(
+    'select message_id as "messageId", attempt_number as "attemptNumber", error_class as "errorClass" from attempts',
+  );
+  return {
+    events: events.map((row) => ({ ...row, id: formatId('evt', row.id) })),
+    messages: messages.map((row) => ({ ...row, id: formatId('msg', row.id), eventId: formatId('evt', row.eventId) })),
+    attempts: attempts.map((row) => ({ ...row, messageId: formatId('msg', row.messageId) })),
+    rollupMismatches: (await compareRollupsWithLog(db)).map((mismatch) => JSON.stringify(mismatch)),
+  };
+}

@@ -1,0 +1,39 @@
+import { queueNames } from '@waybill/broker';
+import type { Database } from '@waybill/ledger';
+import type { TestEnv } from '@waybill/testing';
+import type { Observations } from '../checker/observations';
+import { readLedger, untilSettled } from '../checker/read-ledger';
+import { type Deployment, post } from '../deployment';
+import { amqpRoute } from './amqp-route';
+import { startConsumers } from './consumers';
+import type { Dice } from './dice';
+import { ACCOUNT } from './events';
+import { publishRoute, SOURCE, sourceRoute } from './http-routes';
+import { Publishers } from './publishers';
+
+export interface Traffic {
+  publishers: Publishers;
+  /** Waits for the deliveries to end, and gathers what each party knows. */
+  observe(db: Database): Promise<Observations>;
+}
+
+/** Sets up an account with a source and endpoints of every temper, and the publishers that will feed them. */
+export async function prepareTraffic({ receiver, statusApi }: Deployment, env: TestEnv, dice: Dice): Promise<Traffic> {
+  await post(statusApi.api, '/v1/accounts', { id: ACCOUNT, name: 'Shop', internal: true });
+  await post(statusApi.api, '/v1/sources', SOURCE);
+  const { key } = await post<{ key: string }>(statusApi.api, '/v1/keys', { name: 'shop', role: 'publisher' });
+  const seen = await startConsumers(statusApi.api, dice);
+  const routes = {
+    http: publishRoute(receiver.url, key),
+    amqp: amqpRoute(env.AMQP_URL, queueNames(env.WAYBILL_AMQP_PREFIX).publish),
+    source: sourceRoute(receiver.url),
+  };
+  const publishers = new Publishers(routes, dice);
+  return {
+    publishers,
+    async observe(db) {
+      await untilSettled(db);
+      return { ledger: await readLedger(db), told: [...publishers.told], seen: [...seen] };
+    },
+  };
+}
