@@ -7,6 +7,8 @@ setUp([
   'chromium',
   'pgbouncer',
   'prometheus',
+  'redis-server',
+  'docker-compose',
 ]);
 
 // PGlite loads parts of itself with import(), which jest allows only under this flag.

@@ -12,6 +12,8 @@ const PROGRAMS = {
   chromium: 'chromium',
   pgbouncer: 'pgbouncer',
   prometheus: 'promtool',
+  'redis-server': 'redis-server',
+  'docker-compose': 'docker-compose',
 };
 
 /** Installs those of these Debian packages whose programs are missing, or says how to. */

@@ -63,7 +63,7 @@ describe.each([
               (select attcompression from pg_attribute
                where attrelid = 'payloads_20300301'::regclass and attname = 'body') as compression`,
     );
-    expect(settings).toEqual({ options: ['fillfactor=80'], compression: 'l' });
+    expect(settings).toEqual({ options: ['fillfactor=45'], compression: 'l' });
   });
 });
 

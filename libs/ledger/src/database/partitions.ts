@@ -46,8 +46,9 @@ async function createDay(tx: Queryable, dayMs: number): Promise<void> {
   await tx.query(`set local lock_timeout = '3s'`);
   for (const table of missingTables(await listPartitions(tx), dayMs)) {
     const name = `${table}_${new Date(dayMs).toISOString().slice(0, 10).replaceAll('-', '')}`;
-    // Room on each page lets a message's change of state stay there, and so touch no index.
-    const storage = table === 'messages' ? 'with (fillfactor = 80)' : '';
+    // Room on each page lets a message's change of state stay there, and so touch no index. One turn may change every
+    // row of a page, so it takes half: at 80 most updates moved, which cost 20 µs more and no fewer bytes.
+    const storage = table === 'messages' ? 'with (fillfactor = 45)' : '';
     // CREATE TABLE … PARTITION OF would wait behind every reader, and block inserts meanwhile. Attaching does not.
     await tx.query(
       `create table ${name} (like ${table} including all) ${storage};

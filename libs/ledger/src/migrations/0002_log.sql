@@ -108,7 +108,7 @@ create index on attempts (error_class, id) where error_class is not null;
 create index on attempts (endpoint_id, error_class, id) where error_class is not null;
 create index on attempts (account_id, error_class, id) where error_class is not null;
 
--- hash is the first 16 bytes of the key's SHA-256; scope is `account:ID` or `source:ID`.
+-- hash is the first 16 bytes of the key's SHA-256; scope is `ACCOUNT` or `ACCOUNT:SOURCE`.
 create table idempotency_keys (
   hash uuid not null,
   scope identifier not null,

@@ -10,7 +10,8 @@ export function idempotencyHash(key: string): Uuid {
 
 /** A provider's ids belong to its source, and a publisher's keys to the account. */
 export function idempotencyScope(event: Pick<EventRecord, 'accountId' | 'sourceId' | 'idempotencySpace'>): string {
-  if (event.sourceId === null) return `account:${event.accountId}`;
+  if (event.sourceId === null) return event.accountId;
   const space = event.idempotencySpace === undefined ? '' : `:${idempotencyHash(event.idempotencySpace)}`;
-  return `source:${event.sourceId}${space}`;
+  // With the account, since another may take a deleted source's id.
+  return `${event.accountId}:${event.sourceId}${space}`;
 }
