@@ -18,6 +18,7 @@ import {
   type NewAlert,
   readOpenAlerts,
   resolveAlerts,
+  retireOutageId,
 } from './alert-store';
 import { Dispatcher } from './notifications/dispatcher';
 import { Mailer } from './notifications/mailer';
@@ -55,12 +56,16 @@ export class AlertBook {
     });
   }
 
-  /** Records an alert that was announced while the database was down. */
-  async recordLate(alert: NewAlert, untold: readonly Channel[]): Promise<void> {
-    await this.write(() => ({ opened: [alert], resolved: [], amended: [], untold }));
+  /** Records the alert that was announced while the database was down. Of several monitors, the first does. */
+  async recordOutage(alert: NewAlert, untold: readonly Channel[]): Promise<void> {
+    await this.write(async (tx) => {
+      if (!(await retireOutageId(tx, alert.id))) return { opened: [], resolved: [], amended: [] };
+      // An earlier outage may not have been over for long enough to resolve.
+      return { opened: [alert], resolved: await readOpenAlerts(tx, [alert.rule]), amended: [], untold };
+    });
   }
 
-  private async write(decide: (tx: Queryable) => Entries | Promise<Entries>): Promise<void> {
+  private async write(decide: (tx: Queryable) => Promise<Entries>): Promise<void> {
     const done = await this.db.transaction(async (tx) => {
       await tx.query(`select pg_advisory_xact_lock(hashtext('waybill.alerts'))`);
       const { opened, resolved, amended, untold } = await decide(tx);

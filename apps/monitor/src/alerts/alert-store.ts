@@ -50,8 +50,7 @@ export async function insertAlerts(tx: Queryable, alerts: readonly NewAlert[]): 
 export async function resolveAlerts(tx: Queryable, alerts: readonly OpenAlert[], nowMs: number): Promise<Uuid[]> {
   if (alerts.length === 0) return [];
   const rows = await tx.query<{ id: Uuid }>(
-    `with next_outage as (update monitor_lease set outage_id = gen_random_uuid() where outage_id = any($1))
-     update alerts set resolved_at = $2 where id = any($1) and resolved_at is null returning id`,
+    'update alerts set resolved_at = $2 where id = any($1) and resolved_at is null returning id',
     [alerts.map(({ id }) => id), new Date(nowMs)],
   );
   return rows.map(({ id }) => id);
@@ -65,6 +64,12 @@ export async function amendAlerts(tx: Queryable, alerts: readonly OpenAlert[]): 
      where a.id = new.id and resolved_at is null`,
     [JSON.stringify(alerts)],
   );
+}
+
+/** Draws the id of the next outage. False where this one has been recorded already. */
+export async function retireOutageId(tx: Queryable, id: Uuid): Promise<boolean> {
+  const rows = await tx.query('update monitor_lease set outage_id = default where outage_id = $1 returning 1', [id]);
+  return rows.length > 0;
 }
 
 export interface Announcing {

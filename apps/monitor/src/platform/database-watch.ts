@@ -61,7 +61,8 @@ export class DatabaseWatch implements OnApplicationBootstrap {
 
   /** Records an outage that a monitor announced and did not live to see the end of. */
   async adopt(outage: Outage): Promise<void> {
-    if (outage.id === this.agreedId) await this.book.recordLate({ ...DATABASE_DOWN, ...outage }, []);
+    await this.book.recordOutage({ ...DATABASE_DOWN, ...outage }, []);
+    await this.readAgreedId();
   }
 
   /** Never waits for the database, so that one which hangs is noticed as soon as one which refuses. */
@@ -82,11 +83,18 @@ export class DatabaseWatch implements OnApplicationBootstrap {
   }
 
   private async probe(): Promise<void> {
-    const [agreed] = await this.db.query<{ id: Uuid }>({ text: PROBE, query_timeout: PROBE_TIMEOUT_MS });
-    // Recorded as open. The leader resolves it like any other alert, so that is announced once.
-    if (this.outage) await this.book.recordLate({ ...DATABASE_DOWN, ...this.outage }, [...this.untold.keys()]);
+    await this.readAgreedId();
+    if (this.outage) {
+      // Recorded as open. The leader resolves it like any other alert, so that is announced once.
+      await this.book.recordOutage({ ...DATABASE_DOWN, ...this.outage }, [...this.untold.keys()]);
+      await this.readAgreedId();
+    }
     this.outage = undefined;
     this.failingSinceMs = undefined;
+  }
+
+  private async readAgreedId(): Promise<void> {
+    const [agreed] = await this.db.query<{ id: Uuid }>({ text: PROBE, query_timeout: PROBE_TIMEOUT_MS });
     this.agreedId = agreed?.id ?? this.agreedId;
   }
 

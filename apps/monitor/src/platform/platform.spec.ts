@@ -15,6 +15,7 @@ import {
   until,
 } from '@waybill/testing';
 import { noticesAt, startMonitor, typesAt } from '../monitor.fixture';
+import { DatabaseWatch } from './database-watch';
 import { readPlatform } from './read-platform';
 
 const BOTH = ['alert.opened', 'alert.resolved'];
@@ -143,6 +144,21 @@ it('alerts from every monitor under one id while the database hangs, and resolve
   await second.stop();
   const { id } = await db.prisma.alert.findFirst({ where: { rule: 'database_down' }, orderBy: { openedAt: 'desc' } });
   expect(typesAt(operator, { id: formatId('alt', id) })).toEqual(['alert.opened', ...BOTH]);
+});
+
+it('gives an outage that follows hard on another an alert of its own, and resolves both', async () => {
+  const recorded = () => db.prisma.alert.count({ where: { rule: 'database_down' } });
+  const before = await recorded();
+  databaseProxy.refuse();
+  await told('database_down', 1);
+  databaseProxy.restore();
+  await until(async () => (await recorded()) > before && !monitor.app.get(DatabaseWatch).outage);
+  databaseProxy.refuse();
+  const ids = () => [...new Set(noticesAt(operator, { rule: 'database_down' }).map(({ data }) => data.id))];
+  await until(() => ids().length === 2);
+  databaseProxy.restore();
+  await told('database_down', 4);
+  expect(ids().map((id) => typesAt(operator, { id }))).toEqual([BOTH, BOTH]);
 });
 
 it('records and resolves an outage whose monitor did not outlive it', async () => {

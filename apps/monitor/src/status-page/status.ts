@@ -51,7 +51,7 @@ export function duringOutage(known: Status, outage: Outage, nowMs: number): Stat
   const frozen = {
     figuresAt: known.frozen?.figuresAt ?? known.updatedAt,
     incidentId: formatId('inc', outage.id),
-    since: known.frozen?.since ?? new Date(outage.openedAtMs).toISOString(),
+    since: new Date(outage.openedAtMs).toISOString(),
   };
   const ongoing = known.incidents.find(({ resolvedAt }) => resolvedAt === null);
   const incident: PublicIncident = {
