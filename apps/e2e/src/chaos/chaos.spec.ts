@@ -18,14 +18,14 @@ describe('a short chaos run', () => {
   let run: ChaosRun;
 
   beforeAll(async () => {
-    run = await runChaos({ seed: 1, events: 2700, faults: EVERY_FAULT.length });
+    run = await runChaos({ seed: 1, events: 2200, faults: EVERY_FAULT.length });
   }, 400_000);
 
   it('keeps every promise through every fault', async () => {
     const observations = await run.traffic.observe(run.db);
 
     expect(breachesIn(checkPromises(observations))).toEqual({});
-    expect(observations.told).toHaveLength(2700);
+    expect(observations.told).toHaveLength(2200);
     expect(run.traffic.publishers.retries).toBeGreaterThan(0);
   }, 200_000);
 

@@ -36,6 +36,11 @@ export const FAULTS = {
     return () => worker.signal('SIGCONT');
   },
 
+  'restart RabbitMQ': async ({ rabbit }) => {
+    await rabbit.process.stop();
+    return () => rabbit.restart();
+  },
+
   'kill RabbitMQ': async ({ rabbit }) => {
     await rabbit.kill();
     return () => rabbit.restart();
@@ -48,6 +53,11 @@ export const FAULTS = {
       await untilConnected(services.all);
       await sleep(QUEUES_SETTLE_MS);
     };
+  },
+
+  'restart PostgreSQL': async ({ postgres }) => {
+    await postgres.primary.process.stop('SIGINT');
+    return () => postgres.primary.restart();
   },
 
   'crash PostgreSQL': async ({ postgres }) => {

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto';
 import { cleanUp, cleanUpOnSignal } from '@waybill/testing';
 import { Command, InvalidArgumentError } from 'commander';
 import { breachesIn, checkPromises } from '../checker/check-promises';
+import { FAULTS } from './faults';
 import { report } from './report';
 import { runChaos } from './run-chaos';
 import { sabotage } from './sabotage';
@@ -41,7 +42,7 @@ const options = new Command('npm run chaos --')
   .description('Breaks a private Waybill under load, and checks that it kept its promises.')
   .option('--seed <number>', 'decides the events, the faults and their order', atLeast(0), randomInt(1_000_000))
   .option('--events <number>', 'how many events to publish', atLeast(100), 10_000)
-  .option('--faults <number>', 'how many faults to cause', atLeast(0), 9)
+  .option('--faults <number>', 'how many faults to cause', atLeast(0), Object.keys(FAULTS).length)
   .option('--sabotage', 'break the promises on purpose, to see the checker fail')
   .parse()
   .opts<Options>();
