@@ -6,13 +6,16 @@ FROM base AS dependencies
 COPY package.json package-lock.json .npmrc ./
 # Prisma's CLI and TypeScript are optional peers of Prisma's client, so --omit=dev alone would keep them.
 RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit
+# Over half of the size is source maps, types, and Prisma's compilers for other databases.
+RUN find node_modules -type f \( -name '*.map' -o -name '*.d.ts' -o -name '*.d.[cm]ts' \) -delete \
+  && find node_modules/@prisma/client/runtime -name 'query_compiler_*' ! -name '*.postgresql.*' -delete
 
 FROM base AS build
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
 COPY . .
-# Packing builds, and leaves the image with the same files as the npm package.
-RUN npm pack --silent && tar -xzf waybill-*.tgz
+# Packed, so that the image has the same files as the npm package.
+RUN npm run build && npm pack --ignore-scripts --silent && tar -xzf waybill-*.tgz
 
 FROM base
 COPY --from=dependencies /app/node_modules node_modules

@@ -60,7 +60,7 @@ services:
   status-api:
     replicas: 2
     resources:
-      requests: { cpu: 100m, memory: 256Mi }
+      requests: { cpu: 100m, memory: 384Mi }
       limits: { memory: 1Gi }
     autoscaling:
       enabled: false
