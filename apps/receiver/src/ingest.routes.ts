@@ -1,5 +1,6 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Runtime } from '@waybill/service';
+import type { FastifyReply } from 'fastify';
 import { HttpPublishing, type PublishRoute } from './publishing/http-publishing';
 import { type SourceRoute, SourceWebhooks } from './sources/source-webhooks';
 
@@ -13,21 +14,23 @@ export class IngestRoutes implements OnModuleInit {
   ) {}
 
   onModuleInit(): void {
-    void this.runtime.fastify.register((scope, _options, registered) => {
-      // The handlers read the body themselves, once they know whose it is.
-      scope.removeAllContentTypeParsers();
-      scope.addContentTypeParser('*', (_request, _body, done) => done(null));
-
-      // A wildcard, since a type may hold a slash.
-      scope.post<PublishRoute>('/v1/publish/:account/*', (request, reply) => {
-        void this.publishing.handle(request, reply);
-      });
-      for (const path of ['/in/:source', '/in/:source/']) {
-        scope.all<SourceRoute>(path, (request, reply) => {
-          void this.webhooks.handle(request, reply);
-        });
-      }
-      registered();
-    });
+    const { fastify } = this.runtime;
+    // A wildcard, since a type may hold a slash.
+    fastify.post<PublishRoute>('/v1/publish/:account/*', { onRequest: takeOver(this.publishing) }, unreached);
+    for (const path of ['/in/:source', '/in/:source/']) {
+      fastify.all<SourceRoute>(path, { onRequest: takeOver(this.webhooks) }, unreached);
+    }
   }
+}
+
+/**
+ * A hook that answers and never hands the request on. Fastify's next step would judge the content type and parse the
+ * body, and here the first is only a label and the second is read once it is known whose it is.
+ */
+function takeOver<Request>(handler: { handle(request: Request, reply: FastifyReply): Promise<void> }) {
+  return (request: Request, reply: FastifyReply): void => void handler.handle(request, reply);
+}
+
+function unreached(): never {
+  throw new Error('The onRequest hook answers this route.');
 }

@@ -32,11 +32,11 @@ export class CatalogEntry {
       if (candidate.schema === undefined) return { version: candidate.version };
       candidate.check ??= compileSchema(candidate.schema);
       value ??= payload.json && JSON.parse(payload.json.bytes.toString());
-      const found = value === undefined ? { path: '', message: 'is not JSON' } : run(candidate.check, value);
+      const found = value === undefined ? ofWholePayload('is not JSON') : run(candidate.check, value);
       if (!found) return { version: candidate.version };
       violation ??= found;
     }
-    return { version, violation };
+    return { version: candidates[0]?.version ?? version, violation };
   }
 }
 
@@ -45,7 +45,11 @@ function run(check: SchemaCheck, value: unknown): Violation | undefined {
     return check(value);
   } catch (error) {
     // A recursive schema follows the payload down, and the payload can be deeper than the stack.
-    if (error instanceof RangeError) return { path: '', message: 'is nested too deeply to check' };
+    if (error instanceof RangeError) return ofWholePayload('is nested too deeply to check');
     throw error;
   }
+}
+
+function ofWholePayload(message: string): Violation {
+  return { path: '', exactPath: '', message };
 }

@@ -17,6 +17,8 @@ export interface Stored {
   earlier: EarlierEvent | undefined;
 }
 
+/** Every delivery names a version, so that a consumer need not treat the first one apart. */
+const DEFAULT_VERSION = '1';
 const MAX_RELOADING_MS = 10_000;
 
 /** The way from a judged request to the ledger, the same for publishers and providers. */
@@ -71,7 +73,7 @@ export class Intake {
       accountId: account.id,
       sourceId: origin.sourceId,
       type: event.type,
-      version: event.version,
+      version: event.version ?? DEFAULT_VERSION,
       idempotencyKey: event.idempotencyKey,
       idempotencySpace: event.idempotencySpace,
       orderingKey: event.orderingKey,

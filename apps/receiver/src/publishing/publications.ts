@@ -1,9 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { checkName, checkTypeName, describeViolation, formatId, LazyPayload, LIMITS, Problem } from '@waybill/domain';
+import { Database, idempotencyHash, idempotencyScope } from '@waybill/ledger';
 import { BacklogCap } from '../backpressure/backlog-cap';
+import type { CatalogEntry } from '../configuration/catalog-entry';
 import type { Configuration } from '../configuration/configuration';
+import { inTime } from '../intake/in-time';
 import type { Stored } from '../intake/intake';
-import { checkContentType, subscribers, unionOfMasks, type Verdict, weightOf } from '../intake/verdict';
+import {
+  type AcceptedEvent,
+  checkContentType,
+  subscribers,
+  unionOfMasks,
+  type Verdict,
+  weightOf,
+} from '../intake/verdict';
 
 /** What a publisher says of its event, over HTTP or AMQP. */
 export interface Labels {
@@ -27,45 +37,53 @@ export interface PublishReceipt {
   messages: { id: string; endpointId: string }[];
 }
 
+const LOOKUP_TIMEOUT_MS = 4000;
+
 /** The rules for a publisher's event, whichever way it came. */
 @Injectable()
 export class Publications {
-  constructor(private readonly backlog: BacklogCap) {}
+  constructor(
+    private readonly backlog: BacklogCap,
+    private readonly db: Database,
+  ) {}
 
   async judge({ shared, account }: Configuration, publication: Publication): Promise<Verdict> {
     if (!account) throw noSuchAccount();
     const { labels, body, authentication, traceparent } = publication;
-    const { type, contentType, idempotencyKey, orderingKey } = labels;
-    const payload = new LazyPayload(body, contentType);
-    const entry = shared.catalog.get(type);
-    const { version, violation } = entry?.conformance(labels.version, payload) ?? { version: labels.version };
-    if (violation) {
-      const detail = `The payload breaks the type's schema: ${describeViolation(violation)}.`;
-      throw new Problem(422, 'schema_violation', detail, { fields: { path: violation.path } });
-    }
-
-    const endpoints = subscribers(account, { type, sourceId: null, payload });
-    if (account.maxBacklog !== null && endpoints.length > 0) {
-      await this.backlog.admit(account, account.maxBacklog, endpoints.length);
-    }
+    const payload = new LazyPayload(body, labels.contentType);
+    const entry = shared.catalog.get(labels.type);
+    const endpoints = subscribers(account, { type: labels.type, sourceId: null, payload });
     const maskedPaths = unionOfMasks(account.maskedPaths, entry?.maskedPaths);
-    const events = [
-      {
-        type,
-        version,
-        idempotencyKey,
-        orderingKey,
-        body,
-        contentType,
-        maskedPaths,
-        endpoints,
-        held: false,
-        remark: null,
-      },
-    ];
+    const event: AcceptedEvent = { ...labels, body, maskedPaths, endpoints, held: false, remark: null };
+    try {
+      if (entry) event.version = versionThatFits(entry, event, payload);
+      if (account.maxBacklog !== null && endpoints.length > 0) {
+        await this.backlog.admit(account, account.maxBacklog, endpoints.length);
+      }
+    } catch (error) {
+      // These rules are for new events. A retry must learn that its event is stored, whatever has changed since.
+      const isRefusal = error instanceof Problem && error.status < 500;
+      if (!isRefusal || !(await this.isKeyTaken(account.id, labels.idempotencyKey))) throw error;
+      // Should retention forget the key at this very moment, the event is stored for review and not sent.
+      event.held = true;
+    }
     const origin = { sourceId: null, authentication, headers: null, traceparent };
-    return { shared, account, origin, events, weight: weightOf(events) };
+    return { shared, account, origin, events: [event], weight: weightOf([event]) };
   }
+
+  private async isKeyTaken(accountId: string, key: string | null): Promise<boolean> {
+    if (key === null) return false;
+    const where = { hash: idempotencyHash(key), scope: idempotencyScope({ accountId, sourceId: null }) };
+    return (await inTime(LOOKUP_TIMEOUT_MS, this.db.prisma.idempotencyKey.count({ where }))) > 0;
+  }
+}
+
+function versionThatFits(entry: CatalogEntry, event: AcceptedEvent, payload: LazyPayload): string | null {
+  const { version, violation } = entry.conformance(event.version, payload);
+  if (!violation) return version;
+  const detail = `The payload breaks the type's schema: ${describeViolation(violation)}.`;
+  const path = event.maskedPaths.length > 0 ? violation.path : violation.exactPath;
+  throw new Problem(422, 'schema_violation', detail, { fields: { path } });
 }
 
 export function noSuchAccount(): Problem {

@@ -45,13 +45,16 @@ describe('bytes', () => {
     ['application/cloudevents+json', 'not json'],
     ['application/x-www-form-urlencoded', 'a=1&b=%C3%A9'],
     ['text/xml', '<a/>'],
+    ['json', '{}'],
     ['application/json', ''],
     ['application/octet-stream', Buffer.from([0, 0xff, 0xe2])],
   ])('keeps %s %j as it came', async (contentType, sent) => {
     const { id, path } = await receiver.account();
     const { status } = await receiver.operator.post(`${path}/orders/create`, sent, { 'content-type': contentType });
     expect(status).toBe(202);
-    expect(await receiver.events(id)).toMatchObject([{ type: 'orders/create', contentType, body: Buffer.from(sent) }]);
+    expect(await receiver.events(id)).toMatchObject([
+      { type: 'orders/create', version: '1', contentType, body: Buffer.from(sent) },
+    ]);
   });
 
   it.each([
@@ -113,6 +116,20 @@ describe('idempotency', () => {
     expect((await post(`${path}/a`, '{ }')).body).toMatchObject({ status: 409, eventId: first!.body.id });
     expect((await post(`${other.path}/a`)).status).toBe(202);
     expect(await receiver.events(id)).toHaveLength(1);
+  });
+
+  it('gives a retry its receipt although the backlog is full, or the catalog would now refuse it', async () => {
+    const { id, path } = await receiver.account({ maxBacklog: 1 });
+    const post = (key: string, query = '', body = '{}') =>
+      receiver.operator.post(`${path}/tightened${query}`, body, { 'idempotency-key': key });
+    const receipt = { status: 200, body: { ...(await post('first')).body, duplicate: true } };
+    expect([await post('first'), await post('second')]).toMatchObject([receipt, { status: 429 }]);
+
+    const versions = JSON.stringify([{ version: '2', schema: { required: ['total'] } }]);
+    await receiver.db.prisma.eventType.create({ data: { name: 'tightened', versions } });
+    expect([await post('first'), await post('first', '?version=1')]).toMatchObject([receipt, receipt]);
+    expect([(await post('first', '', '{ }')).status, (await post('second')).status]).toEqual([409, 422]);
+    expect(await receiver.events(id)).toMatchObject([{ messages: [{ state: 'pending' }] }]);
   });
 
   it('fails a request that the database refuses alone, and stores it the second time', async () => {
@@ -207,6 +224,17 @@ it("holds a payload to its type's schema, and masks by account and by type", asy
 
   await receiver.db.prisma.eventType.delete({ where: { name: 'billed' } });
   expect(await post('', '{"total":true}')).toMatchObject({ duplicate: false });
+});
+
+it("tells a publisher its payload's own keys only where no mask applies, and never logs them", async () => {
+  const versions = JSON.stringify([{ version: '1', schema: { additionalProperties: { type: 'string' } } }]);
+  await receiver.db.prisma.eventType.create({ data: { name: 'keyed', versions } });
+  const post = async (maskedPaths: string[]) =>
+    receiver.operator.post(`${(await receiver.account({ maskedPaths })).path}/keyed`, '{"canary":1}');
+
+  const [plain, masked] = [await post([]), await post(['*'])];
+  expect([plain.body.path, masked.body.path]).toEqual(['/canary', '/*']);
+  expect(masked.text + receiver.logs.text).not.toContain('canary');
 });
 
 it('caps the backlog of an account that has a cap, until it drains', async () => {

@@ -30,6 +30,15 @@ it.each(['{"s":"\\u001B\\/" }\n', '\uFEFF{"id":9007199254740993}', '', 'not json
   },
 );
 
+it('judges a request whose content type is not a media type like any other', async () => {
+  const source = await receiver.source('github');
+  expect((await source.post('{}', { contentType: 'json' })).status).toBe(200);
+  expect((await source.post('{}', { contentType: 'json', secret: 'other' })).status).toBe(401);
+  expect((await source.post('{}', { contentType: 'é' })).status).toBe(415);
+  expect(await source.events()).toMatchObject([{ contentType: 'json' }]);
+  expect((await refusalsOf(source.id)).map(({ status }) => status)).toEqual([401, 415]);
+});
+
 it("keeps the signature's verdict apart from the envelope's", async () => {
   const source = await receiver.source('stripe');
   const bodies = [

@@ -155,3 +155,9 @@ describe('maskPathFault', () => {
     `${'a.'.repeat(16)}a`,
   ])('refuses %j', (path) => expect(maskPathFault(path)).toMatch(/^(must|may) /));
 });
+
+it("hides a CloudEvent's encoded data from a path into its data, and from no other", () => {
+  const body = Buffer.from('{"id":"1","data_base64":"eyJlbWFpbCI6ImEifQ=="}');
+  expect(maskBody(body, null, ['data.email'])?.view.toString()).toBe('{"id":"1","data_base64":"[masked]"}');
+  expect(maskBody(body, null, ['database'])).toBeUndefined();
+});

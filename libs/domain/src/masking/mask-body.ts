@@ -19,10 +19,15 @@ const FORM_TYPE = /^\s*application\/x-www-form-urlencoded\s*(;|$)/i;
 export function maskBody(body: Buffer, contentType: string | null, paths: readonly string[]): MaskedBody | undefined {
   if (paths.length === 0 || body.length === 0) return undefined;
   const root = scanJson(body);
-  if (root) return maskJson(body, root, paths);
+  if (root) return maskJson(body, root, withEncodedData(paths));
   const form = FORM_TYPE.test(contentType ?? '') ? maskForm(body, startOfPaths(paths)) : undefined;
   if (!form) return hideWhole(body);
   return form.hits.length > 0 ? { view: form.view, values: chain(form.hits) } : undefined;
+}
+
+/** A CloudEvent may carry its `data` as `data_base64`, which no path can lead into. */
+function withEncodedData(paths: readonly string[]): readonly string[] {
+  return paths.some((path) => /^data(\.|$)/.test(path)) ? [...paths, 'data_base64'] : paths;
 }
 
 function maskJson(body: Buffer, root: JsonSpan, paths: readonly string[]): MaskedBody | undefined {

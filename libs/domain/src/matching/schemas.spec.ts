@@ -8,12 +8,28 @@ it.each([
 ])('gives the path of a violation under the draft %s', ($schema) => {
   const check = compileSchema({ $schema, 'x-note': 1, properties: { to: { items: { format: 'email' } } } });
   expect(check({ to: ['a@example.com'] })).toBeUndefined();
-  expect(check({ to: ['a@example.com', 'secret'] })).toEqual({ path: '/to/1', message: 'must match format "email"' });
+  expect(check({ to: ['a@example.com', 'secret'] })).toEqual({
+    path: '/to/1',
+    exactPath: '/to/1',
+    message: 'must match format "email"',
+  });
 });
 
 it("makes a path of the payload's own keys safe to store", () => {
   const violation = compileSchema({ additionalProperties: { type: 'string' } })({ [`\0${'k'.repeat(6000)}`]: 1 });
-  expect(violation?.path).toBe(`/\uFFFD${'k'.repeat(198)}`);
+  expect(violation?.exactPath).toBe(`/\uFFFD${'k'.repeat(198)}`);
+});
+
+it('leaves out of the path every key that the schema does not name, a number too', () => {
+  const card = { properties: { 'a/b': { items: { type: 'string' } } } };
+  const check = compileSchema({
+    $defs: { card },
+    properties: { cards: { additionalProperties: { $ref: '#/$defs/card' } } },
+  });
+  expect(check({ cards: { 4242: { 'a/b': ['', 1] } } })).toMatchObject({
+    path: '/cards/*/a~1b/1',
+    exactPath: '/cards/4242/a~1b/1',
+  });
 });
 
 it('lets two versions share an $id', () => {

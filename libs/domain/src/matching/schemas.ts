@@ -1,4 +1,4 @@
-import Ajv, { type ErrorObject, type Options, type ValidateFunction } from 'ajv';
+import Ajv, { type Options, type ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import Ajv2019 from 'ajv/dist/2019';
 import Ajv2020 from 'ajv/dist/2020';
@@ -7,8 +7,10 @@ import { Problem } from '../problem';
 import { checkName, LIMITS } from './limits';
 
 export interface Violation {
-  /** A JSON Pointer into the payload. */
+  /** A JSON Pointer into the payload, with `*` for each key that the schema does not name: a key can be data too. */
   path: string;
+  /** With the payload's own keys, so it is never logged or stored. */
+  exactPath: string;
   /** Made from the schema alone: it never holds the payload's values. */
   message: string;
 }
@@ -50,9 +52,15 @@ export function checkVersions(versions: readonly EventTypeVersion[]): void {
 export function compileSchema(schema: Schema): SchemaCheck {
   const validate = validatorOf(schema);
   if ('$async' in validate) throw new Error('$async is not supported.');
+  const declared = declaredKeys(schema);
   return (payload) => {
     const error = validate(payload) ? undefined : validate.errors?.at(-1);
-    return error && { path: pathOf(error), message: error.message ?? 'is invalid' };
+    if (!error) return undefined;
+    return {
+      path: printable(withoutData(error.instancePath, payload, declared)),
+      exactPath: printable(error.instancePath),
+      message: error.message ?? 'is invalid',
+    };
   };
 }
 
@@ -67,7 +75,26 @@ function validatorOf(schema: Schema): ValidateFunction {
   return addFormats(new Dialect(OPTIONS)).compile(schema);
 }
 
-/** The path holds the payload's own keys, which may be of any length and hold anything. */
-function pathOf({ instancePath }: ErrorObject): string {
-  return instancePath.slice(0, MAX_PATH_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
+function declaredKeys(schema: Schema): Set<string> {
+  const keys = new Set<string>();
+  JSON.stringify(schema, (keyword, value: unknown) => {
+    if (keyword === 'properties') for (const key of Object.keys(value ?? {})) keys.add(key);
+    return value;
+  });
+  return keys;
+}
+
+function withoutData(pointer: string, payload: unknown, declared: ReadonlySet<string>): string {
+  let parent = payload;
+  return pointer.replace(/\/([^/]*)/g, (step, escaped: string) => {
+    const key = escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+    const isStructure = Array.isArray(parent) || declared.has(key);
+    parent = (parent as Record<string, unknown> | undefined)?.[key];
+    return isStructure ? step : '/*';
+  });
+}
+
+/** Keys may be of any length and hold anything. */
+function printable(pointer: string): string {
+  return pointer.slice(0, MAX_PATH_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD');
 }

@@ -16,5 +16,7 @@ begin
       return false;
     end if;
   end if;
-  return exists (select from all_payloads where event_id = event);
+  -- An erasure marks the event first, and its payload goes only once the blob store has answered.
+  return exists (select from all_payloads where event_id = event)
+    and not exists (select from events where id = event and erased_at is not null);
 end $$;
