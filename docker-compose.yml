@@ -115,7 +115,7 @@ services:
   keys:
     <<: *restricted
     image: waybill:local
-    pull_policy: build
+    pull_policy: never
     build:
       context: .
       dockerfile: infra/Dockerfile
