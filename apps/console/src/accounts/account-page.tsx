@@ -1,0 +1,161 @@
+import { dataOf, type Schemas } from '@waybill/client';
+import { Link2, Pencil, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { api, byId } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { Copyable } from '../design/copy';
+import { DialogButton } from '../design/dialog';
+import { Facts } from '../design/facts';
+import { ActionMenu } from '../design/menu';
+import { Page, Section } from '../design/page';
+import { Pill, Tags } from '../design/pill';
+import { Time } from '../design/time';
+import { AddEndpointDialog } from '../endpoints/endpoint-dialogs';
+import { EndpointTable } from '../endpoints/endpoint-table';
+import { hrefOf } from '../filters/url-state';
+import { DeleteDialog } from '../forms/delete-dialog';
+import { ReasonField, TextField } from '../forms/fields';
+import { FormDialog } from '../forms/form-dialog';
+import { SecretDialog } from '../forms/secret';
+import { useRights, useSession } from '../session/session';
+import { formatCount, formatTime } from '../text/format';
+import { AccountDialog } from './account-dialog';
+import { AlertRoute } from './alert-route';
+import { useAccount } from './use-account';
+
+export function AccountPage({ id }: { id: string }): ReactNode {
+  const { provision } = useRights();
+  const query = useAccount(id);
+  const found = query.data;
+  return (
+    <Page
+      title={found?.name ?? id}
+      back={{ href: '/accounts', label: 'Accounts' }}
+      badge={found?.internal && <Pill label="Internal" tone="info" />}
+      actions={found && <AccountActions account={found} />}
+    >
+      <Loaded query={query} what="the account">
+        {(account) => (
+          <>
+            <div className="columns">
+              <Section title="Details">
+                <Facts
+                  of={{
+                    Id: <Copyable text={id} what="account id" />,
+                    Created: <Time at={account.createdAt} />,
+                    Masked: <Tags values={account.maskedPaths} none="Nothing" />,
+                    'Most waiting': account.maxBacklog !== null && formatCount(account.maxBacklog),
+                  }}
+                />
+              </Section>
+              <Section title="Where its alerts go">
+                <AlertRoute account={account} />
+              </Section>
+            </div>
+            <Section
+              title="Endpoints"
+              aside={
+                provision && (
+                  <DialogButton icon={Plus} dialog={<AddEndpointDialog account={id} />}>
+                    Add endpoint
+                  </DialogButton>
+                )
+              }
+            >
+              <EndpointTable account={id} />
+            </Section>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function AccountActions({ account }: { account: Schemas['Account'] }): ReactNode {
+  const { id } = account;
+  const { provision } = useRights();
+  const deletion = (
+    <DeleteDialog
+      noun="account"
+      consequence="Its endpoints, sources, events and whole log are erased."
+      confirmWith={id}
+      leaveTo="/accounts"
+      remove={(query) => api.DELETE('/v1/accounts/{id}', { params: { path: { id }, query } })}
+    />
+  );
+  return (
+    <>
+      <Link className="button" href={hrefOf('/messages', { account: id })}>
+        Its messages
+      </Link>
+      {provision && (
+        <>
+          <DialogButton icon={Link2} dialog={<PortalLinkDialog id={id} />}>
+            Portal link
+          </DialogButton>
+          <DialogButton icon={Pencil} dialog={<AccountDialog account={account} />}>
+            Edit
+          </DialogButton>
+          <ActionMenu
+            items={[
+              { label: 'Revoke its portal links', dialog: <RevokeLinksDialog id={id} /> },
+              { label: 'Delete', danger: true, dialog: deletion },
+            ]}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+function PortalLinkDialog({ id }: { id: string }): ReactNode {
+  const { me } = useSession();
+  return (
+    <FormDialog
+      title="Make a portal link"
+      submitLabel="Make link"
+      onSubmit={async (values) => {
+        const { url, expiresAt } = await dataOf(
+          api.POST('/v1/accounts/{id}/portal-links', { ...byId(id), body: { actor: values.optional('actor') } }),
+        );
+        return {
+          dialog: (
+            <SecretDialog title="The link is ready" what="portal link" secret={url}>
+              Until {formatTime(expiresAt)}, whoever has it can act for this account.{' '}
+              <a href={url} target="_blank" rel="noreferrer">
+                Open it
+              </a>
+            </SecretDialog>
+          ),
+        };
+      }}
+    >
+      <TextField
+        name="actor"
+        label="Who will use it"
+        hint="The audit log records what they do under this name."
+        defaultValue={me.name}
+      />
+    </FormDialog>
+  );
+}
+
+function RevokeLinksDialog({ id }: { id: string }): ReactNode {
+  return (
+    <FormDialog
+      title="Revoke this account’s portal links?"
+      submitLabel="Revoke links"
+      danger
+      onSubmit={async (values) => {
+        await api.DELETE('/v1/accounts/{id}/portal-links', {
+          params: { path: { id }, query: { reason: values.optional('reason') } },
+        });
+        return { toast: 'The links are revoked' };
+      }}
+    >
+      <p>Everyone who has its portal open will need a new link.</p>
+      <ReasonField required={false} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import type { Schemas } from '@waybill/client';
+import type { ReactNode } from 'react';
+import { api, byId } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { useResource } from '../data/queries';
+import { Code } from '../design/code';
+import { Callout } from '../design/notice';
+import { CopyAsCurl } from './copy-as-curl';
+import { explain } from './explain';
+
+/** What went out, what came back, and what that means. */
+export function AttemptEvidence({ attempt }: { attempt: Schemas['Attempt'] }): ReactNode {
+  const { id, responseBody, errorDetail, statusCode } = attempt;
+  const detail = useResource(['attempt', id], () => api.GET('/v1/attempts/{id}', byId(id)));
+  const explanation = explain(attempt);
+
+  return (
+    <>
+      {explanation && (
+        <Callout tone={attempt.errorClass === 'interrupted' ? 'neutral' : 'bad'} title={explanation.meaning}>
+          {explanation.check}
+        </Callout>
+      )}
+      {errorDetail && (
+        <div className="stack tight">
+          <h4>Detail</h4>
+          <Code label="Detail">{errorDetail}</Code>
+        </div>
+      )}
+      {statusCode !== null && (
+        <div className="stack tight">
+          <h4>Response, up to 2 KiB</h4>
+          <Code label="Response">{responseBody || <span className="quiet">No body</span>}</Code>
+        </div>
+      )}
+      <div className="stack tight">
+        <h4>Request headers</h4>
+        <Loaded query={detail} what="headers">
+          {({ requestHeaders }) => (
+            <Code label="Request headers">
+              {Object.entries(requestHeaders).map(([name, value]) => (
+                <div key={name}>
+                  <span className="key">{name}:</span> {value}
+                </div>
+              ))}
+            </Code>
+          )}
+        </Loaded>
+      </div>
+      <CopyAsCurl attempt={attempt} />
+    </>
+  );
+}

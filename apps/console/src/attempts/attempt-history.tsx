@@ -1,0 +1,100 @@
+import type { Schemas } from '@waybill/client';
+import { ChevronRight } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { useList } from '../data/queries';
+import { Button } from '../design/button';
+import { Pill } from '../design/pill';
+import { Time } from '../design/time';
+import { formatDuration } from '../text/format';
+import { AttemptEvidence } from './attempt-evidence';
+import './attempts.css';
+import { ResultPill } from './result-pill';
+
+type Attempt = Schemas['Attempt'];
+
+interface AttemptHistoryProps {
+  messageId: string;
+  /** The attempt to show in full, where that is not the latest. */
+  focusId?: string;
+  /** Goes between that attempt and the others. */
+  children: ReactNode;
+}
+
+export function AttemptHistory({ messageId, focusId, children }: AttemptHistoryProps): ReactNode {
+  const list = useList(['attempts', { messageId }], (cursor) =>
+    api.GET('/v1/attempts', { params: { query: { message: messageId, cursor } } }),
+  );
+  const attempts = list.data ?? [];
+  const shown = attempts.find(({ id }) => id === focusId) ?? attempts[0];
+  const others = attempts.filter((attempt) => attempt !== shown);
+
+  return (
+    <>
+      <Loaded query={list} what="attempts">
+        {() =>
+          shown ? (
+            <section className="stack" key={shown.id}>
+              <h3 className="attempt-head">
+                <AttemptHead attempt={shown} />
+              </h3>
+              <AttemptEvidence attempt={shown} />
+            </section>
+          ) : (
+            <p className="quiet small">No attempt has been made.</p>
+          )
+        }
+      </Loaded>
+      {children}
+      {others.length > 0 && (
+        <section className="stack tight">
+          <h3>{shown === attempts[0] ? 'Earlier attempts' : 'Other attempts'}</h3>
+          <div>
+            {others.map((attempt) => (
+              <OtherAttempt key={attempt.id} attempt={attempt} />
+            ))}
+          </div>
+          {list.loadMore && (
+            <Button busy={list.isLoadingMore} onClick={list.loadMore}>
+              Show more
+            </Button>
+          )}
+        </section>
+      )}
+    </>
+  );
+}
+
+function OtherAttempt({ attempt }: { attempt: Attempt }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="other-attempt" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="attempt-head small">
+        <ChevronRight />
+        <AttemptHead attempt={attempt} />
+      </summary>
+      {isOpen && (
+        <div className="stack">
+          <AttemptEvidence attempt={attempt} />
+        </div>
+      )}
+    </details>
+  );
+}
+
+function AttemptHead({ attempt }: { attempt: Attempt }): ReactNode {
+  const cause = attempt.probe
+    ? 'Trial'
+    : { auto: undefined, manual_replay: 'Replay', backfill: 'Backfill' }[attempt.triggeredBy];
+  return (
+    <>
+      Attempt {attempt.attemptNumber}
+      <ResultPill result={attempt} />
+      {cause && <Pill label={cause} tone="neutral" />}
+      <span className="quiet small">
+        <Time at={attempt.startedAt} /> · {formatDuration(attempt.durationMs)}
+      </span>
+    </>
+  );
+}

@@ -1,0 +1,85 @@
+import type { Schemas } from '@waybill/client';
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api } from '../data/api';
+import { ListTable } from '../data/list-table';
+import { useList } from '../data/queries';
+import { useSeenEventTypes } from '../data/suggestions';
+import { DialogButton } from '../design/dialog';
+import { Page, Section } from '../design/page';
+import { Table } from '../design/table';
+import { RelativeTime } from '../design/time';
+import { useUrlState } from '../filters/url-state';
+import { useRights } from '../session/session';
+import { formatCount, NOTHING } from '../text/format';
+import { EventTypeDialog } from './event-type-dialog';
+import { EventTypePanel } from './event-type-panel';
+
+export function CatalogPage(): ReactNode {
+  const { administer, isPortal } = useRights();
+  const { get, set, hrefWith } = useUrlState();
+  const list = useList(['event-types'], (cursor) =>
+    api.GET('/v1/event-types', { params: { query: { cursor, limit: 200 } } }),
+  );
+  const seen = useSeenEventTypes();
+  const open = get('type');
+
+  return (
+    <Page
+      title="Event catalog"
+      about="The types of event, what they mean, and what their payloads look like."
+      actions={
+        administer && (
+          <DialogButton look="primary" icon={Plus} dialog={<EventTypeDialog />}>
+            Add event type
+          </DialogButton>
+        )
+      }
+    >
+      <ListTable
+        name="event types"
+        list={{ ...list, data: list.data?.toSorted((a, b) => a.name.localeCompare(b.name)) }}
+        whenEmpty="Events flow without one. A type listed here has a description, a schema and an example."
+        keyOf={({ name }) => name}
+        hrefOf={({ name }) => hrefWith({ type: name })}
+        openKey={open}
+        columns={[
+          { label: 'Event type', kind: 'title', cell: ({ name }) => name },
+          { label: 'Description', kind: 'prose', cell: ({ description }) => description },
+          !isPortal && { label: 'Owner', kind: 'short', minor: true, cell: ({ owner }) => owner ?? NOTHING },
+          {
+            label: 'Last 7 days',
+            kind: 'number',
+            cell: ({ name }) => formatCount(seen.find((type) => type.name === name)?.events ?? 0),
+          },
+        ]}
+      />
+      <Unlisted types={seen.filter(({ inCatalog }) => !inCatalog)} />
+      {open && <EventTypePanel key={open} name={open} onClose={() => set({ type: undefined })} />}
+    </Page>
+  );
+}
+
+function Unlisted({ types }: { types: Schemas['SeenEventType'][] }): ReactNode {
+  const { administer } = useRights();
+  if (types.length === 0) return null;
+  return (
+    <Section title="Seen lately, and not in the catalog">
+      <Table
+        name="event types that are not in the catalog"
+        rows={types}
+        keyOf={({ name }) => name}
+        columns={[
+          { label: 'Event type', kind: 'title', cell: ({ name }) => <strong>{name}</strong> },
+          { label: 'Last seen', kind: 'short', cell: ({ lastSeenAt }) => <RelativeTime at={lastSeenAt} /> },
+          { label: 'Last 7 days', kind: 'number', cell: ({ events }) => formatCount(events) },
+          administer && {
+            label: 'Actions',
+            kind: 'actions',
+            cell: ({ name }) => <DialogButton dialog={<EventTypeDialog name={name} />}>Add</DialogButton>,
+          },
+        ]}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,55 @@
+import type { Schemas } from '@waybill/client';
+import type { ReactNode } from 'react';
+import { api } from '../data/api';
+import { LinesField, TextField } from '../forms/fields';
+import { FormDialog } from '../forms/form-dialog';
+import { changedFields, type FormValues, jsonFieldText } from '../forms/form-values';
+
+/** Adds an event type, or edits the one given. */
+export function EventTypeDialog({ type, name }: { type?: Schemas['EventType']; name?: string }): ReactNode {
+  async function save(values: FormValues) {
+    const fields = {
+      description: values.nullable('description'),
+      owner: values.nullable('owner'),
+      effect: values.nullable('effect'),
+      maskedPaths: values.list('maskedPaths'),
+      versions: values.json<Schemas['EventTypeVersion'][]>('versions') ?? [],
+    };
+    if (type)
+      await api.PATCH('/v1/event-types/{name}', {
+        params: { path: { name: type.name } },
+        body: changedFields(fields, type),
+      });
+    else await api.POST('/v1/event-types', { body: { name: values.text('name'), ...fields } });
+    return { toast: 'The event type is saved' };
+  }
+
+  return (
+    <FormDialog
+      title={type ? `Edit ${type.name}` : 'Add an event type'}
+      submitLabel={type ? 'Save' : 'Add event type'}
+      onSubmit={save}
+    >
+      {!type && <TextField name="name" label="Name" placeholder="invoice.paid" required defaultValue={name} />}
+      <TextField name="description" label="Description" defaultValue={type?.description ?? ''} />
+      <div className="field-pair">
+        <TextField name="owner" label="Owner" defaultValue={type?.owner ?? ''} />
+        <TextField name="effect" label="What it makes consumers do" defaultValue={type?.effect ?? ''} />
+      </div>
+      <TextField
+        name="maskedPaths"
+        label="Fields to mask in the log"
+        placeholder="customer.email, items.*.card"
+        defaultValue={type?.maskedPaths.join(', ')}
+      />
+      <LinesField
+        name="versions"
+        label="Versions"
+        rows={8}
+        placeholder={'[{ "version": "1", "schema": {}, "example": {} }]'}
+        hint="A payload that does not fit its version’s JSON Schema is held."
+        defaultValue={jsonFieldText(type?.versions)}
+      />
+    </FormDialog>
+  );
+}

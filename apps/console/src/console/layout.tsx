@@ -1,0 +1,80 @@
+import { LogOut, Menu, SunMoon } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { api } from '../data/api';
+import { useResource } from '../data/queries';
+import { Button } from '../design/button';
+import logo from '../design/logo.svg';
+import { Pill } from '../design/pill';
+import { useSession } from '../session/session';
+import { MainArea } from '../shell/main-area';
+import { NavLink } from '../shell/nav-link';
+import { inWords } from '../text/format';
+import { SearchBox } from '../trace/search-box';
+import { ConsoleRoutes, usePages } from './pages';
+import { signOut } from './stored-session';
+import { switchTheme } from './theme';
+
+export function ConsoleLayout(): ReactNode {
+  const { me } = useSession();
+  const pages = usePages();
+  const [isMenuOpen, setMenuOpen] = useState(false);
+
+  return (
+    <div className="console beside-panel">
+      <a className="button skip-link" href="#main">
+        Skip to the content
+      </a>
+      <header className="top-bar">
+        <Button
+          className="menu-button"
+          icon={Menu}
+          aria-label="Menu"
+          aria-expanded={isMenuOpen}
+          onClick={() => setMenuOpen(!isMenuOpen)}
+        />
+        <SearchBox />
+        <Button look="ghost" icon={SunMoon} aria-label="Switch between light and dark" onClick={switchTheme} />
+      </header>
+      <nav className="sidebar" aria-label="Pages" data-open={isMenuOpen}>
+        <div className="brand">
+          <img src={logo} alt="" width={24} height={24} />
+          Waybill
+        </div>
+        {[...new Set(pages.map(({ group }) => group))].map((group) => (
+          <div key={group} className="nav-group" onClick={() => setMenuOpen(false)}>
+            <p>{group}</p>
+            {pages
+              .filter((page) => page.group === group)
+              .map(({ path, label, icon: Icon }) => (
+                <NavLink key={path} href={path}>
+                  <Icon />
+                  {label}
+                  {path === '/alerts' && <OpenAlertCount />}
+                </NavLink>
+              ))}
+          </div>
+        ))}
+        <div className="who">
+          <p>
+            <strong>{me.name}</strong>
+            <br />
+            <span className="quiet">{inWords(me.role)}</span>
+          </p>
+          <Button look="ghost" icon={LogOut} aria-label="Sign out" title="Sign out" onClick={() => void signOut()} />
+        </div>
+      </nav>
+      <MainArea>
+        <ConsoleRoutes />
+      </MainArea>
+    </div>
+  );
+}
+
+function OpenAlertCount(): ReactNode {
+  const { data } = useResource(
+    ['alerts', 'count'],
+    () => api.GET('/v1/alerts', { params: { query: { state: 'open', limit: 20 } } }),
+    { everyMs: 15_000 },
+  );
+  return !!data?.data.length && <Pill label={`${data.data.length}${data.nextCursor ? '+' : ''}`} tone="bad" />;
+}

@@ -1,0 +1,43 @@
+import { Inbox, SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../design/button';
+import { Notice } from '../design/notice';
+import { Table, type TableProps } from '../design/table';
+import { Loaded } from './loaded';
+import type { List } from './queries';
+
+interface ListTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
+  list: List<Row>;
+  /** What would put something here. */
+  whenEmpty: string;
+  isFiltered?: boolean;
+}
+
+/** `name` is the rows' plural in lower case, such as "messages". */
+export function ListTable<Row>({ list, whenEmpty, isFiltered, ...table }: ListTableProps<Row>): ReactNode {
+  const nothing = isFiltered ? (
+    <Notice icon={SearchX} title={`No ${table.name} match`}>
+      Try a longer time, or clear a filter.
+    </Notice>
+  ) : (
+    <Notice icon={Inbox} title={`No ${table.name} yet`}>
+      {whenEmpty}
+    </Notice>
+  );
+  return (
+    <Loaded query={list} what={table.name}>
+      {(rows) => (
+        <div className="stack">
+          {rows.length > 0 ? <Table {...table} rows={rows} /> : !list.loadMore && nothing}
+          {list.loadMore && (
+            <div>
+              <Button busy={list.isLoadingMore} onClick={list.loadMore}>
+                Show more
+              </Button>
+            </div>
+          )}
+        </div>
+      )}
+    </Loaded>
+  );
+}

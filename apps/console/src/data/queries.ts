@@ -1,0 +1,64 @@
+import { type QueryKey, useInfiniteQuery, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { dataOf } from '@waybill/client';
+import { isOutage } from './api';
+
+interface Polling {
+  everyMs?: number;
+  enabled?: boolean;
+}
+
+/** What `Loaded` needs of a query. */
+export interface Loadable<Data> {
+  data: Data | undefined;
+  error: Error | null;
+  refetch: () => Promise<unknown>;
+}
+
+export interface List<Row> extends Loadable<Row[]> {
+  /** Absent at the end of the list. */
+  loadMore?: () => void;
+  isLoadingMore: boolean;
+}
+
+const OUTAGE_POLL_MS = 3000;
+
+function pollInterval(error: Error | null, everyMs: number | undefined): number | false {
+  if (error) return isOutage(error) && OUTAGE_POLL_MS;
+  return everyMs ?? false;
+}
+
+export function useResource<Data>(
+  queryKey: QueryKey,
+  call: () => Promise<{ data?: Data }>,
+  { everyMs, enabled }: Polling = {},
+): UseQueryResult<Data> {
+  return useQuery({
+    queryKey,
+    queryFn: () => dataOf(call()),
+    enabled,
+    refetchInterval: ({ state }) => pollInterval(state.error, everyMs),
+  });
+}
+
+/** A list, a page at a time. Polling stops once a second page is open, since it would fetch every page again. */
+export function useList<Row>(
+  queryKey: QueryKey,
+  call: (cursor: string | undefined) => Promise<{ data?: { data: Row[]; nextCursor: string | null } }>,
+  { everyMs, enabled }: Polling = {},
+): List<Row> {
+  const query = useInfiniteQuery({
+    queryKey,
+    queryFn: ({ pageParam }) => dataOf(call(pageParam)),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.nextCursor,
+    enabled,
+    refetchInterval: ({ state }) => pollInterval(state.error, state.data?.pages.length === 1 ? everyMs : undefined),
+  });
+  return {
+    data: query.data?.pages.flatMap((page) => page.data),
+    error: query.error,
+    refetch: query.refetch,
+    loadMore: query.hasNextPage ? () => void query.fetchNextPage() : undefined,
+    isLoadingMore: query.isFetchingNextPage,
+  };
+}

@@ -1,0 +1,28 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query';
+import { hasStatus, isOutage } from './api';
+
+export const SESSION_KEY = 'session';
+
+export const queryClient: QueryClient = new QueryClient({
+  defaultOptions: {
+    queries: {
+      staleTime: 2000,
+      networkMode: 'always',
+      retry: (failures, error) => failures < 1 && isOutage(error),
+      retryDelay: 500,
+    },
+    mutations: { networkMode: 'always' },
+  },
+  queryCache: new QueryCache({
+    onError(error, query) {
+      if (query.queryKey[0] !== SESSION_KEY) recheckSession(error);
+    },
+  }),
+  mutationCache: new MutationCache({ onError: recheckSession }),
+});
+
+/** The session's own query then decides what the whole page says. */
+function recheckSession(error: Error): void {
+  if (hasStatus(error, 401) || isOutage(error))
+    void queryClient.invalidateQueries({ queryKey: [SESSION_KEY] }, { cancelRefetch: false });
+}

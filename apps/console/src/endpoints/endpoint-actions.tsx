@@ -1,0 +1,60 @@
+import { useMutation } from '@tanstack/react-query';
+import { dataOf, type Schemas } from '@waybill/client';
+import { Pause, Pencil, Play, Send } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api, byId, describeFailure } from '../data/api';
+import { Button } from '../design/button';
+import { DialogButton } from '../design/dialog';
+import { ActionMenu } from '../design/menu';
+import { useToast } from '../design/toast';
+import { useUrlState } from '../filters/url-state';
+import { DeleteDialog } from '../forms/delete-dialog';
+import { JobDialog } from '../recovery/job-dialog';
+import { useRights } from '../session/session';
+import { EditEndpointDialog, PauseDialog, RotateSecretDialog } from './endpoint-dialogs';
+
+export function EndpointActions({ endpoint }: { endpoint: Schemas['Endpoint'] }): ReactNode {
+  const { id, state } = endpoint;
+  const { provision } = useRights();
+  const { set } = useUrlState();
+  const toast = useToast();
+  const test = useMutation({
+    mutationFn: () => dataOf(api.POST('/v1/endpoints/{id}/test', { ...byId(id), body: {} })),
+    onSuccess: ({ messageId }) => set({ message: messageId }),
+    onError: (error) => toast(describeFailure(error)),
+  });
+  const deletion = (
+    <DeleteDialog
+      noun="endpoint"
+      consequence="It gets no more events, and the messages that wait for it are cancelled."
+      leaveTo="/endpoints"
+      remove={(query) => api.DELETE('/v1/endpoints/{id}', { params: { path: { id }, query } })}
+    />
+  );
+
+  return (
+    <>
+      <Button icon={Send} busy={test.isPending} onClick={() => test.mutate()}>
+        Send a test
+      </Button>
+      <DialogButton
+        look={state === 'active' ? 'plain' : 'primary'}
+        icon={state === 'active' ? Pause : Play}
+        dialog={<PauseDialog endpoint={endpoint} />}
+      >
+        {state === 'active' ? 'Pause' : 'Resume'}
+      </DialogButton>
+      <DialogButton icon={Pencil} dialog={<EditEndpointDialog endpoint={endpoint} />}>
+        Edit
+      </DialogButton>
+      <ActionMenu
+        items={[
+          { label: 'Recover failed messages', dialog: <JobDialog kind="recover" endpoints={[endpoint]} /> },
+          provision && { label: 'Backfill events', dialog: <JobDialog kind="backfill" endpoints={[endpoint]} /> },
+          { label: 'Rotate the secret', dialog: <RotateSecretDialog endpoint={endpoint} /> },
+          { label: 'Delete', danger: true, dialog: deletion },
+        ]}
+      />
+    </>
+  );
+}

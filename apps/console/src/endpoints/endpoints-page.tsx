@@ -1,0 +1,41 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { DialogButton } from '../design/dialog';
+import { Page } from '../design/page';
+import { AccountFilter, FilterBar, SelectFilter, useFilters } from '../filters/filter-bar';
+import { useRights } from '../session/session';
+import { AddEndpointDialog } from './endpoint-dialogs';
+import { EndpointTable } from './endpoint-table';
+
+const FILTERS = ['state', 'account'] as const;
+
+export function EndpointsPage(): ReactNode {
+  const { change, isPortal } = useRights();
+  const [filters, isFiltered] = useFilters(FILTERS);
+  return (
+    <Page
+      title="Endpoints"
+      about="The URLs that events are sent to."
+      actions={
+        change && (
+          <DialogButton look="primary" icon={Plus} dialog={<AddEndpointDialog account={filters.account} />}>
+            Add endpoint
+          </DialogButton>
+        )
+      }
+    >
+      {!isPortal && (
+        <FilterBar names={FILTERS}>
+          <SelectFilter
+            name="state"
+            label="Status"
+            any="Any status"
+            options={{ active: 'Active', paused: 'Paused', disabled: 'Disabled' }}
+          />
+          <AccountFilter />
+        </FilterBar>
+      )}
+      <EndpointTable {...filters} isFiltered={isFiltered} />
+    </Page>
+  );
+}

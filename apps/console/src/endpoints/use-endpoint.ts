@@ -1,0 +1,11 @@
+import type { Schemas } from '@waybill/client';
+import { api, byId } from '../data/api';
+import { type Loadable, useResource } from '../data/queries';
+
+export function useEndpoint(id: string, everyMs?: number): Loadable<Schemas['Endpoint']> {
+  return useResource(['endpoint', id], () => api.GET('/v1/endpoints/{id}', byId(id)), { everyMs });
+}
+
+export function useHealth(id: string, everyMs?: number): Loadable<Schemas['EndpointHealth']> {
+  return useResource(['health', id], () => api.GET('/v1/endpoints/{id}/health', byId(id)), { everyMs });
+}

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { api } from '../data/api';
+import { ListTable } from '../data/list-table';
+import { useList } from '../data/queries';
+import { Page } from '../design/page';
+import { Pill } from '../design/pill';
+import { Time } from '../design/time';
+import { AccountFilter, EventTypeFilter, FilterBar, TextFilter, useFilters } from '../filters/filter-bar';
+import { LiveTail, useTailInterval } from '../filters/live-tail';
+import { TimeFilter, timeRange } from '../filters/time-filter';
+import { formatBytes, NOTHING } from '../text/format';
+
+const FILTERS = ['account', 'source', 'type', 'since', 'until'] as const;
+
+export function EventsPage(): ReactNode {
+  const [filters, isFiltered] = useFilters(FILTERS);
+  const everyMs = useTailInterval();
+  const list = useList(
+    ['events', filters, everyMs],
+    (cursor) => api.GET('/v1/events', { params: { query: { ...filters, ...timeRange(filters), cursor } } }),
+    { everyMs },
+  );
+
+  return (
+    <Page title="Events" about="Everything that was received, whether or not an endpoint wanted it.">
+      <FilterBar names={FILTERS} tail={<LiveTail />}>
+        <TimeFilter />
+        <AccountFilter />
+        <TextFilter name="source" label="Source" />
+        <EventTypeFilter />
+      </FilterBar>
+      <ListTable
+        name="events"
+        list={list}
+        isFiltered={isFiltered}
+        whenEmpty="Publish one, or point a provider at a source."
+        keyOf={({ id }) => id}
+        hrefOf={({ id }) => `/trace/${id}`}
+        columns={[
+          {
+            label: 'Time',
+            kind: 'short',
+            cell: ({ receivedAt }) => (
+              <span className="quiet">
+                <Time at={receivedAt} />
+              </span>
+            ),
+          },
+          { label: 'Event type', kind: 'title', cell: ({ type }) => type },
+          {
+            label: 'Remark',
+            kind: 'status',
+            cell: ({ remark }) =>
+              remark && <Pill tone="warn" label={remark === 'unlisted_type' ? 'Unlisted type' : 'Off schema'} />,
+          },
+          { label: 'Account', kind: 'text', cell: ({ account }) => account },
+          { label: 'From', kind: 'text', cell: ({ source, authentication }) => source ?? authentication },
+          {
+            label: 'Idempotency key',
+            kind: 'text',
+            minor: true,
+            cell: ({ idempotencyKey }) => <code>{idempotencyKey ?? NOTHING}</code>,
+          },
+          { label: 'Size', kind: 'number', minor: true, cell: ({ payloadBytes }) => formatBytes(payloadBytes) },
+        ]}
+      />
+    </Page>
+  );
+}

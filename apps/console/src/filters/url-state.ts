@@ -1,0 +1,25 @@
+import { useLocation, useSearchParams } from 'wouter';
+
+type Changes = Record<string, string | undefined>;
+
+export interface UrlState {
+  get: (name: string) => string | undefined;
+  set: (changes: Changes) => void;
+  /** This page's address with the changes. An empty value takes its name out. */
+  hrefWith: (changes: Changes) => string;
+}
+
+/** Filters and the open row live in the address, so that any view can be reloaded or passed on. */
+export function useUrlState(): UrlState {
+  const [path, navigate] = useLocation();
+  const [params] = useSearchParams();
+  const hrefWith = (changes: Changes) => hrefOf(path, { ...Object.fromEntries(params), ...changes });
+  return { get: (name) => params.get(name) || undefined, set: (changes) => navigate(hrefWith(changes)), hrefWith };
+}
+
+export function hrefOf(path: string, query: Changes): string {
+  const search = new URLSearchParams(
+    Object.entries(query).filter((entry): entry is [string, string] => Boolean(entry[1])),
+  );
+  return search.size > 0 ? `${path}?${search}` : path;
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { Callout } from '../design/notice';
+import { ReasonField, TextField } from './fields';
+import { FormDialog } from './form-dialog';
+import { FieldError } from './form-values';
+
+interface DeleteDialogProps {
+  noun: string;
+  consequence: string;
+  /** Text that must be typed first, where much would be lost. */
+  confirmWith?: string;
+  /** The page to go to afterwards. */
+  leaveTo: string;
+  remove: (query: { reason?: string }) => Promise<unknown>;
+}
+
+export function DeleteDialog({ noun, consequence, confirmWith, leaveTo, remove }: DeleteDialogProps): ReactNode {
+  const [, navigate] = useLocation();
+  return (
+    <FormDialog
+      title={`Delete this ${noun}?`}
+      submitLabel={`Delete ${noun}`}
+      danger
+      onSubmit={async (values) => {
+        if (values.optional('confirmation') !== confirmWith)
+          throw new FieldError('confirmation', 'That does not match.');
+        await remove({ reason: values.optional('reason') });
+        navigate(leaveTo);
+        return { toast: `The ${noun} is deleted` };
+      }}
+    >
+      <Callout tone="bad" title="This cannot be undone">
+        {consequence}
+      </Callout>
+      {confirmWith && <TextField name="confirmation" label={`Type ${confirmWith} to confirm`} required />}
+      <ReasonField required={false} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,91 @@
+import type { Schemas } from '@waybill/client';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { OpenAlerts } from '../alerts/open-alerts';
+import { TimeChart } from '../charts/time-chart';
+import { api } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { useResource } from '../data/queries';
+import { Stats } from '../design/facts';
+import { Page } from '../design/page';
+import { formatCount, formatDuration, formatShare } from '../text/format';
+import { FirstSteps } from './first-steps';
+import { TroubledEndpoints, TroubledSources } from './troubled';
+
+export function OverviewPage(): ReactNode {
+  const query = useResource(['overview'], () => api.GET('/v1/overview'), { everyMs: 5000 });
+  return (
+    <Page title="Overview" about="The last hour, and what needs attention now.">
+      <FirstSteps />
+      <Loaded query={query} what="the overview">
+        {(overview) => (
+          <>
+            <Figures overview={overview} />
+            <Charts minutes={overview.minutes} />
+            <OpenAlerts />
+            <TroubledEndpoints overview={overview} />
+            <TroubledSources sources={overview.sources} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Figures({ overview }: { overview: Schemas['Overview'] }): ReactNode {
+  const { lastHour, openAlerts, queueAgeSeconds, rawQueueAgeSeconds } = overview;
+  return (
+    <Stats
+      of={[
+        {
+          label: 'Queue age',
+          figure: formatDuration(queueAgeSeconds * 1000),
+          note: `${formatDuration(rawQueueAgeSeconds * 1000)} with endpoints’ own waits`,
+        },
+        {
+          label: 'Attempts',
+          figure: formatCount(lastHour.attempts),
+          note: `${formatShare(lastHour.ok, lastHour.attempts)} succeeded`,
+        },
+        {
+          label: 'New dead letters',
+          figure: formatCount(lastHour.deadLetters),
+          note: <Link href="/dead-letters">See them by cause</Link>,
+        },
+        {
+          label: 'Open alerts',
+          figure: formatCount(openAlerts),
+          tone: openAlerts > 0 ? 'bad' : undefined,
+          note: <Link href="/alerts">See all alerts</Link>,
+        },
+      ]}
+    />
+  );
+}
+
+function Charts({ minutes }: { minutes: Schemas['Period'][] }): ReactNode {
+  return (
+    <div className="columns">
+      <TimeChart
+        title="Attempts a minute"
+        shape="bars"
+        points={minutes}
+        format={formatCount}
+        series={[
+          { name: 'Succeeded', colour: 'main', value: ({ ok }) => ok },
+          { name: 'Failed', colour: 'bad', value: ({ failed }) => failed },
+        ]}
+      />
+      <TimeChart
+        title="Wait for the first attempt"
+        shape="lines"
+        points={minutes}
+        format={formatDuration}
+        series={[
+          { name: 'Median', colour: 'main', value: ({ queueWait }) => queueWait.p50Ms },
+          { name: 'p99', colour: 'soft', value: ({ queueWait }) => queueWait.p99Ms },
+        ]}
+      />
+    </div>
+  );
+}

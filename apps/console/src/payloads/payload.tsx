@@ -1,0 +1,112 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Download, Eye, EyeOff } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { describeFailure, hasStatus } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { Button } from '../design/button';
+import { DialogButton } from '../design/dialog';
+import { Callout } from '../design/notice';
+import { Pill } from '../design/pill';
+import { useToast } from '../design/toast';
+import { ReasonField } from '../forms/fields';
+import { FormDialog } from '../forms/form-dialog';
+import { useRights } from '../session/session';
+import { formatBytes } from '../text/format';
+import { PayloadText } from './payload-text';
+import { type PayloadPart, PREVIEW_BYTES, readPayload, saveAsFile } from './read-payload';
+
+interface Revealed {
+  part: PayloadPart;
+  reason: string;
+}
+
+export function Payload({ eventId }: { eventId: string }): ReactNode {
+  const { operate } = useRights();
+  const toast = useToast();
+  const [raw, setRaw] = useState(false);
+  // Not in the cache of queries, so that it is gone with this view, and never read again unasked.
+  const [revealed, setRevealed] = useState<Revealed>();
+  const view = useQuery({
+    queryKey: ['payload', eventId],
+    queryFn: () => readPayload(eventId, { maxBytes: PREVIEW_BYTES }),
+  });
+  const download = useMutation({
+    mutationFn: async () => saveAsFile(eventId, await readPayload(eventId, { revealReason: revealed?.reason })),
+    onError: (error) => toast(describeFailure(error)),
+  });
+
+  if (hasStatus(view.error, 410))
+    return (
+      <Callout tone="neutral" title="The payload is gone">
+        {view.error.message}
+      </Callout>
+    );
+  return (
+    <Loaded query={view} what="the payload">
+      {(masked) => {
+        const part = revealed?.part ?? masked;
+        return (
+          <section className="stack tight">
+            <div className="row spread">
+              <div className="row">
+                <h3>Payload</h3>
+                <span className="quiet small">{formatBytes(part.totalBytes)}</span>
+                {part.kind === 'binary' && <Pill label="Binary" tone="neutral" />}
+                {part.masked && <Pill label="Masked" tone="neutral" />}
+                {revealed && <Pill label="Revealed" tone="warn" />}
+              </div>
+              <div className="row">
+                {part.kind === 'json' && (
+                  <Button look="ghost" aria-pressed={raw} onClick={() => setRaw(!raw)}>
+                    Raw
+                  </Button>
+                )}
+                {revealed && (
+                  <Button look="ghost" icon={EyeOff} onClick={() => setRevealed(undefined)}>
+                    Mask
+                  </Button>
+                )}
+                {operate && part.masked && (
+                  <DialogButton
+                    look="ghost"
+                    icon={Eye}
+                    dialog={<RevealDialog eventId={eventId} onRevealed={setRevealed} />}
+                  >
+                    Reveal
+                  </DialogButton>
+                )}
+                <Button look="ghost" icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
+                  Download
+                </Button>
+              </div>
+            </div>
+            <PayloadText part={part} raw={raw} />
+          </section>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function RevealDialog({
+  eventId,
+  onRevealed,
+}: {
+  eventId: string;
+  onRevealed: (revealed: Revealed) => void;
+}): ReactNode {
+  return (
+    <FormDialog
+      title="Reveal the full payload?"
+      submitLabel="Reveal"
+      onSubmit={async (values) => {
+        const reason = values.text('reason');
+        onRevealed({ part: await readPayload(eventId, { maxBytes: PREVIEW_BYTES, revealReason: reason }), reason });
+        return undefined;
+      }}
+    >
+      <p>You will see the fields that are masked. The audit log records that you did.</p>
+      <ReasonField />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Schemas } from '@waybill/client';
+import { createContext, type ReactNode, use } from 'react';
+import { api, hasStatus } from '../data/api';
+import { Failure } from '../data/loaded';
+import { useResource } from '../data/queries';
+import { SESSION_KEY } from '../data/query-client';
+import { DialogHost } from '../design/dialog';
+import { Loading } from '../design/notice';
+
+type Me = Schemas['Me'];
+
+/** What the API would allow this session, so that no control is shown which it would refuse. */
+export interface Rights {
+  isPortal: boolean;
+  /** Replay, recover, and change endpoints. */
+  change: boolean;
+  /** Set up accounts, portal links, limits and backfills. */
+  provision: boolean;
+  /** Hold, release, cancel, reveal, erase, and change sources and keys. */
+  operate: boolean;
+  /** Change what all accounts share: the catalog, and notes on incidents. */
+  administer: boolean;
+  /** Read sources, keys, incidents and the audit log. */
+  oversee: boolean;
+}
+
+const SessionContext = createContext<{ me: Me; isCutOff: boolean } | null>(null);
+
+export function useSession(): { me: Me; isCutOff: boolean } {
+  return use(SessionContext) as { me: Me; isCutOff: boolean };
+}
+
+export function useRights(): Rights {
+  const { role, accounts } = useSession().me;
+  return {
+    isPortal: role === 'portal',
+    change: role !== 'viewer',
+    provision: role === 'operator' || role === 'application',
+    operate: role === 'operator',
+    administer: role === 'operator' && accounts === null,
+    oversee: role === 'operator' || role === 'viewer',
+  };
+}
+
+/** Shows its children while the token is good, and `ended` from the moment that it is not. */
+export function SessionGate({ ended, children }: { ended: ReactNode; children: ReactNode }): ReactNode {
+  const { data: me, error, refetch } = useResource([SESSION_KEY], () => api.GET('/v1/me'), { everyMs: 30_000 });
+  if (hasStatus(error, 401)) return ended;
+  if (!me) {
+    return (
+      <main className="alone">
+        {error ? <Failure error={error} retry={() => void refetch()} /> : <Loading what="the page" />}
+      </main>
+    );
+  }
+  return (
+    <SessionContext value={{ me, isCutOff: error !== null }}>
+      <DialogHost>{children}</DialogHost>
+    </SessionContext>
+  );
+}

@@ -1,0 +1,134 @@
+import type { Schemas } from '@waybill/client';
+import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
+import { api, byId } from '../data/api';
+import { useAccountIds } from '../data/suggestions';
+import { Fold, LinesField, SelectField, TextField } from '../forms/fields';
+import { FormDialog } from '../forms/form-dialog';
+import { changedFields, type FormValues, jsonFieldText } from '../forms/form-values';
+
+type Source = Schemas['Source'];
+
+export const PROVIDERS: Record<Source['provider'], string> = {
+  cloudevents: 'CloudEvents',
+  discord: 'Discord',
+  github: 'GitHub',
+  gitlab: 'GitLab',
+  hubspot: 'HubSpot',
+  linear: 'Linear',
+  meta: 'Meta',
+  paddle: 'Paddle',
+  sendgrid: 'SendGrid',
+  shopify: 'Shopify',
+  slack: 'Slack',
+  square: 'Square',
+  'standard-webhooks': 'Standard Webhooks',
+  stripe: 'Stripe',
+  svix: 'Svix',
+  twilio: 'Twilio',
+  zoom: 'Zoom',
+  hmac: 'Any HMAC signature',
+  token: 'Any shared token',
+};
+
+/** Adds a source, or edits the one given. */
+export function SourceDialog({ source }: { source?: Source }): ReactNode {
+  const [, navigate] = useLocation();
+  const accountIds = useAccountIds();
+
+  async function save(values: FormValues) {
+    const secrets = values.list('secrets', '\n');
+    if (source) {
+      const body = { ...changedFields(readSource(values), source), ...(secrets.length > 0 && { secrets }) };
+      await api.PATCH('/v1/sources/{id}', { ...byId(source.id), body });
+      return { toast: 'The source is saved' };
+    }
+    const identity = {
+      id: values.text('id'),
+      account: values.text('account'),
+      provider: values.text('provider') as Source['provider'],
+    };
+    await api.POST('/v1/sources', { body: { ...identity, secrets, ...readSource(values) } });
+    navigate(`/sources/${identity.id}`);
+    return { toast: 'The source is added. Give the provider its URL.' };
+  }
+
+  return (
+    <FormDialog
+      title={source ? `Edit ${source.id}` : 'Add a source'}
+      submitLabel={source ? 'Save' : 'Add source'}
+      onSubmit={save}
+    >
+      {!source && (
+        <>
+          <div className="field-pair">
+            <TextField name="id" label="Id" hint="It becomes part of the URL." required />
+            <TextField name="account" label="Account" hint="Who gets its events." required suggestions={accountIds} />
+          </div>
+          <SelectField name="provider" label="Provider" options={PROVIDERS} defaultValue="standard-webhooks" />
+        </>
+      )}
+      <LinesField
+        name="secrets"
+        label="Secrets"
+        rows={2}
+        hint={
+          source
+            ? 'Leave it empty to keep them. To rotate, give the old and the new, one a line.'
+            : 'From the provider, one a line. They are never shown again.'
+        }
+      />
+      <TextField
+        name="eventTypes"
+        label="Event types"
+        hint="Others are kept and not delivered. Leave it empty for all."
+        defaultValue={source?.eventTypes.join(', ')}
+      />
+      <TextField name="owner" label="Owner (optional)" defaultValue={source?.owner ?? ''} />
+      <Fold title="Alerts and options">
+        <div className="field-pair">
+          <TextField
+            name="maxSilenceSeconds"
+            label="Alert after silence of (s)"
+            type="number"
+            defaultValue={source?.objective?.maxSilenceSeconds}
+          />
+          <TextField
+            name="maxErrorPercent"
+            label="Alert above errors of (%)"
+            type="number"
+            step="any"
+            defaultValue={source?.objective?.maxErrorPercent}
+          />
+        </div>
+        <TextField
+          name="toleranceSeconds"
+          label="Oldest signature accepted (s)"
+          type="number"
+          placeholder="The provider’s own window"
+          defaultValue={source?.toleranceSeconds ?? ''}
+        />
+        <LinesField
+          name="options"
+          label="The provider’s options"
+          hint="As JSON. Leave *** as it is to keep a stored value."
+          defaultValue={jsonFieldText(source?.options)}
+        />
+      </Fold>
+    </FormDialog>
+  );
+}
+
+function readSource(values: FormValues) {
+  const objective = {
+    maxSilenceSeconds: values.number('maxSilenceSeconds'),
+    maxErrorPercent: values.number('maxErrorPercent'),
+  };
+  return {
+    eventTypes: values.list('eventTypes'),
+    owner: values.nullable('owner'),
+    toleranceSeconds: values.number('toleranceSeconds') ?? null,
+    options: values.json('options') ?? {},
+    objective: Object.values(objective).some((value) => value !== undefined) ? objective : null,
+  };
+}

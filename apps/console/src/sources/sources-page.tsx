@@ -1,0 +1,43 @@
+import { Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { api } from '../data/api';
+import { ListTable } from '../data/list-table';
+import { useList } from '../data/queries';
+import { DialogButton } from '../design/dialog';
+import { Page } from '../design/page';
+import { useRights } from '../session/session';
+import { NOTHING } from '../text/format';
+import { PROVIDERS, SourceDialog } from './source-dialog';
+
+export function SourcesPage(): ReactNode {
+  const { operate } = useRights();
+  const list = useList(['sources'], (cursor) => api.GET('/v1/sources', { params: { query: { cursor } } }));
+  return (
+    <Page
+      title="Sources"
+      about="Providers whose webhooks are verified, stored and passed on."
+      actions={
+        operate && (
+          <DialogButton look="primary" icon={Plus} dialog={<SourceDialog />}>
+            Add source
+          </DialogButton>
+        )
+      }
+    >
+      <ListTable
+        name="sources"
+        list={list}
+        whenEmpty="A source gives a provider such as Stripe or GitHub a URL to send to."
+        keyOf={({ id }) => id}
+        hrefOf={({ id }) => `/sources/${id}`}
+        columns={[
+          { label: 'Source', kind: 'title', cell: ({ id }) => id },
+          { label: 'Provider', kind: 'text', cell: ({ provider }) => PROVIDERS[provider] },
+          { label: 'Account', kind: 'text', cell: ({ account }) => account },
+          { label: 'Events', kind: 'text', minor: true, cell: ({ eventTypes }) => eventTypes.join(', ') || 'All' },
+          { label: 'Owner', kind: 'text', cell: ({ owner }) => owner ?? NOTHING },
+        ]}
+      />
+    </Page>
+  );
+}

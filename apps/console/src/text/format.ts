@@ -1,0 +1,75 @@
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+export const NOTHING = '–';
+
+const counts = new Intl.NumberFormat('en');
+const tenths = new Intl.NumberFormat('en', { maximumFractionDigits: 1 });
+const times = new Intl.DateTimeFormat('en', {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  second: '2-digit',
+  hourCycle: 'h23',
+});
+const UNITS: [string, number][] = [
+  ['d', DAY_MS],
+  ['h', HOUR_MS],
+  ['min', 60_000],
+  ['s', 1000],
+];
+
+export function formatCount(count: number): string {
+  return counts.format(count);
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function formatDuration(ms: number | null): string {
+  if (ms === null) return NOTHING;
+  const unit = UNITS.find(([, size]) => ms >= size);
+  return unit ? `${tenths.format(ms / unit[1])} ${unit[0]}` : `${Math.round(ms)} ms`;
+}
+
+export function formatBytes(bytes: number): string {
+  if (bytes < 1024) return countOf(bytes, 'byte');
+  return bytes < 1024 ** 2 ? `${tenths.format(bytes / 1024)} KiB` : `${tenths.format(bytes / 1024 ** 2)} MiB`;
+}
+
+/** Rounded down, so that 100% means all. */
+export function formatShare(part: number, whole: number): string {
+  return whole === 0 ? NOTHING : `${tenths.format(Math.floor((part * 1000) / whole) / 10)}%`;
+}
+
+export function formatTime(at: string): string {
+  return times.format(new Date(at));
+}
+
+export function formatRelative(at: string, nowMs = Date.now()): string {
+  const aheadMs = Date.parse(at) - nowMs;
+  const unit = UNITS.find(([, size]) => Math.abs(aheadMs) >= size);
+  if (!unit) return 'now';
+  const span = `${Math.round(Math.abs(aheadMs) / unit[1])} ${unit[0]}`;
+  return aheadMs > 0 ? `in ${span}` : `${span} ago`;
+}
+
+export function timeAgo(ms: number): string {
+  return new Date(Date.now() - ms).toISOString();
+}
+
+/** As a `datetime-local` input wants it. */
+export function toLocalInput(at: string): string {
+  const date = new Date(at);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19);
+}
+
+export function withoutScheme(url: string): string {
+  return url.replace(/^https?:\/\//, '');
+}
+
+/** `consecutive_failures` as "Consecutive failures". */
+export function inWords(code: string): string {
+  return code.charAt(0).toUpperCase() + code.slice(1).replaceAll('_', ' ');
+}

@@ -1,0 +1,137 @@
+import type { Schemas } from '@waybill/client';
+import { SearchX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { api, byId, hasStatus } from '../data/api';
+import { Loaded } from '../data/loaded';
+import { useResource } from '../data/queries';
+import { Copyable } from '../design/copy';
+import { DialogButton } from '../design/dialog';
+import { Facts } from '../design/facts';
+import { Callout, Notice } from '../design/notice';
+import { Page, Section } from '../design/page';
+import { Pill, type PillProps } from '../design/pill';
+import { Table } from '../design/table';
+import { Time } from '../design/time';
+import { useUrlState } from '../filters/url-state';
+import { MESSAGE_COLUMNS } from '../messages/message-columns';
+import { OpenMessage } from '../messages/message-panel';
+import { Payload } from '../payloads/payload';
+import { useRights } from '../session/session';
+import { countOf } from '../text/format';
+import { EraseDialog } from './erase-dialog';
+import { Timeline } from './timeline';
+
+type Trace = Schemas['Trace'];
+
+const OUTCOMES: Record<Trace['outcome'], PillProps> = {
+  delivered: { label: 'Delivered', tone: 'good' },
+  in_progress: { label: 'In progress', tone: 'warn' },
+  held: { label: 'Held', tone: 'info' },
+  dead_letter: { label: 'Dead letter', tone: 'bad' },
+  cancelled: { label: 'Cancelled', tone: 'neutral' },
+  not_routed: { label: 'Sent to no endpoint', tone: 'neutral' },
+};
+
+export function TracePage({ id }: { id: string }): ReactNode {
+  const { operate } = useRights();
+  const query = useResource(['trace', id], () => api.GET('/v1/trace/{id}', byId(id)), { everyMs: 5000 });
+  const trace = query.data;
+  return (
+    <Page
+      title={trace?.event.type ?? 'Trace'}
+      back={{ href: '/events', label: 'Events' }}
+      badge={trace && <Pill {...OUTCOMES[trace.outcome]} />}
+      actions={
+        operate &&
+        trace?.payload === 'available' && (
+          <DialogButton dialog={<EraseDialog eventId={trace.event.id} />}>Erase payload</DialogButton>
+        )
+      }
+    >
+      {hasStatus(query.error, 404) ? (
+        <Notice icon={SearchX} title="Nothing has this id">
+          No event, message, attempt, provider’s event id or idempotency key is <code>{id}</code>. It may have passed
+          its retention.
+        </Notice>
+      ) : (
+        <Loaded query={query} what="the trace">
+          {(loaded) => <Story trace={loaded} />}
+        </Loaded>
+      )}
+      <OpenMessage />
+    </Page>
+  );
+}
+
+function Story({ trace }: { trace: Trace }): ReactNode {
+  const { get, hrefWith } = useUrlState();
+  const { event, messages, otherEventIds } = trace;
+  const { status, endpoint, result, attempts, duration } = MESSAGE_COLUMNS;
+  return (
+    <>
+      {event.remark && (
+        <Callout tone="warn" title="It was not simply passed on">
+          {event.remark === 'unlisted_type'
+            ? 'Its source does not list this type, so it is kept and not delivered.'
+            : event.remark}
+        </Callout>
+      )}
+      {trace.truncated && (
+        <Callout tone="neutral">There is more than one page can show. Messages and Attempts have the rest.</Callout>
+      )}
+      {messages.length > 0 && (
+        <Table
+          name="messages"
+          rows={messages}
+          columns={[{ ...endpoint, kind: 'title', minor: false }, status, result, attempts, duration]}
+          keyOf={({ id }) => id}
+          hrefOf={({ id }) => hrefWith({ message: id, attempt: undefined })}
+          openKey={get('message')}
+        />
+      )}
+      <div className="columns">
+        <Section title="Timeline">
+          <Timeline trace={trace} />
+        </Section>
+        <div className="stack loose">
+          <Section title="Event">
+            <EventFacts trace={trace} />
+          </Section>
+          {otherEventIds.length > 0 && (
+            <Section title="Other events with this key">
+              {otherEventIds.map((id) => (
+                <Link key={id} href={`/trace/${id}`}>
+                  <code>{id}</code>
+                </Link>
+              ))}
+            </Section>
+          )}
+          <Payload key={`${event.id} ${trace.payload}`} eventId={event.id} />
+        </div>
+      </div>
+    </>
+  );
+}
+
+function EventFacts({ trace: { event, duplicates } }: { trace: Trace }): ReactNode {
+  const { oversee } = useRights();
+  return (
+    <Facts
+      of={{
+        'Event id': <Copyable text={event.id} what="event id" />,
+        Account: <Link href={`/accounts/${event.account}`}>{event.account}</Link>,
+        Source: event.source && oversee ? <Link href={`/sources/${event.source}`}>{event.source}</Link> : event.source,
+        Received: <Time at={event.receivedAt} />,
+        'Proved by': event.authentication,
+        'Idempotency key': event.idempotencyKey && <code>{event.idempotencyKey}</code>,
+        'Came again': duplicates.count > 0 && countOf(duplicates.count, 'time'),
+        Version: event.version,
+        'Ordering key': event.orderingKey,
+        'Content type': event.contentType,
+        'SHA-256': <code>{event.payloadSha256}</code>,
+        'Trace id': event.traceId && <Copyable text={event.traceId} what="trace id" />,
+      }}
+    />
+  );
+}

@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import { Module, type OnModuleInit } from '@nestjs/common';
+import { provideSettings, Runtime } from '@waybill/service';
+import { pageHeaders } from './page-headers';
+import { PagesSettings } from './pages.settings';
+
+const BUILT_APP = join(__dirname, '../../../console');
+
+/** Serves the operator's log at /console and the consumer's view at /portal. Both route in the browser. */
+@Module({ providers: [provideSettings(PagesSettings)] })
+export class PagesModule implements OnModuleInit {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly settings: PagesSettings,
+  ) {}
+
+  onModuleInit(): void {
+    const { fastify } = this.runtime;
+    this.servePage('console', []);
+    this.servePage('portal', this.settings.portalOrigins);
+    fastify.get('/', (_request, reply) => reply.redirect('/console'));
+    void fastify.register(fastifyStatic, {
+      root: join(BUILT_APP, 'assets'),
+      prefix: '/assets/',
+      index: false,
+      decorateReply: false,
+      preCompressed: true,
+      immutable: true,
+      maxAge: '365d',
+      setHeaders: (reply) => void reply.header('x-content-type-options', 'nosniff'),
+    });
+  }
+
+  private servePage(name: string, frameAncestors: string[]): void {
+    const headers = pageHeaders(frameAncestors);
+    for (const path of [`/${name}`, `/${name}/*`]) {
+      this.runtime.fastify.get(path, async (_request, reply) => {
+        const page = await readFile(join(BUILT_APP, `${name}.html`));
+        return reply.headers(headers).type('text/html; charset=utf-8').send(page);
+      });
+    }
+  }
+}
