@@ -1,10 +1,9 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { tempFolder } from '@waybill/testing';
+import { tempFolder, startS3 } from '@waybill/testing';
 import type { BlobStore } from './blob-store';
 import { isBlobUrl, openBlobStore } from './open-blob-store';
-import { startS3 } from './s3.fixture';
 
 async function keysUnder(store: BlobStore, prefix: string) {
   const keys: string[] = [];

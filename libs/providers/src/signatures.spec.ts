@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { sign as signAsGitHub } from '@octokit/webhooks-methods';
 import { EventWebhook } from '@sendgrid/eventwebhook';
 import { FORM_TYPE } from '@waybill/domain';
 import { verifyKey } from 'discord-interactions';
@@ -86,6 +87,20 @@ it.each([
   { name: 'gitlab', headers: { 'x-gitlab-token': SECRET, 'x-gitlab-event': 'a' } },
 ])('refuses a downgraded $name request (case $#)', ({ name, headers }) => {
   expect(() => sourceOf(name).take({ headers, body: Buffer.from(BODY) })).toThrow(refusal(401));
+});
+
+it("accepts what GitHub's SDK signs", async () => {
+  const headers = {
+    'x-github-delivery': '1',
+    'x-github-event': 'a',
+    'x-hub-signature-256': await signAsGitHub(SECRET, BODY),
+  };
+  expect(sourceOf('github').take({ headers, body: Buffer.from(BODY) }).items).toEqual([{ id: '1', type: 'a' }]);
+});
+
+it("takes GitLab's type from the body where its header is missing", () => {
+  const request = { headers: { 'x-gitlab-token': 'plain' }, body: Buffer.from('{"object_kind":"push"}') };
+  expect(sourceOf('gitlab', { publicKey: 'plain' }).take(request).items).toMatchObject([{ type: 'push' }]);
 });
 
 it("signs as Discord's SDK verifies", async () => {

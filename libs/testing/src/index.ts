@@ -9,6 +9,7 @@ export * from './loopback';
 export * from './managed-process';
 export * from './manual-clock';
 export * from './proxy';
+export * from './s3';
 export * from './seed';
 export * from './servers/pgbouncer';
 export * from './servers/postgres-server';

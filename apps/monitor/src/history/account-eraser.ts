@@ -1,9 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import type { Uuid } from '@waybill/domain';
-import { type AccountErasure, closeLane, Database, foldTallies, idempotencyHash } from '@waybill/ledger';
+import {
+  type AccountErasure,
+  closeLane,
+  Database,
+  discardBlobsOf,
+  foldTallies,
+  idempotencyHash,
+} from '@waybill/ledger';
 import { Log } from '@waybill/service';
 import { BATCH_ROWS, Batches } from './batches';
-import { discardBlobsOf } from './discarded-blobs';
 
 const EVENTS_AT_ONCE = 500;
 /** A batch of events that passed its check just before the deletion has been stored by then. */

@@ -1,14 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { readdirSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { PayloadVault } from '@waybill/blobs';
+import { openBlobStore, PayloadVault } from '@waybill/blobs';
 import { Database } from '@waybill/ledger';
-import { startServices } from '@waybill/service';
-import { LedgerTraffic, LogCapture, onCleanUp, tempFolder, testEnv } from '@waybill/testing';
+import { Lifecycle, startServices } from '@waybill/service';
+import { LedgerTraffic, LogCapture, onCleanUp, startS3, tempFolder, testEnv, until } from '@waybill/testing';
 import { HistoryModule } from './history.module';
+
+const DUTIES = ['fold', 'retention', 'erasure', 'discarded blobs', 'key rotation'];
 
 export function historyEnv(overrides = {}, makeEnv = testEnv) {
   return makeEnv({ AMQP_URL: undefined, WAYBILL_BLOB_URL: pathToFileURL(tempFolder()).href, ...overrides });
+}
+
+export async function blobsInS3() {
+  await startS3('history');
+  return { WAYBILL_BLOB_URL: 's3://history/waybill' };
 }
 
 /** A monitor with these duties alone. */
@@ -19,6 +25,8 @@ export async function startHistory(env, clock) {
   onCleanUp(running.stop);
   const db = running.app.get(Database);
   const vault = running.app.get(PayloadVault);
+  const blobs = openBlobStore(env.WAYBILL_BLOB_URL);
+  onCleanUp(() => blobs.close());
   const traffic = new LedgerTraffic(db, clock);
 
   return {
@@ -54,8 +62,17 @@ export async function startHistory(env, clock) {
       return rows[0] ? vault.open(eventId, rows[0]) : null;
     },
 
-    hasBlob: ({ eventId }) =>
-      readdirSync(new URL(env.WAYBILL_BLOB_URL), { recursive: true }).some((path) => path.includes(eventId)),
+    async hasBlob({ eventId }) {
+      for await (const key of blobs.list('payloads/')) if (key.includes(eventId)) return true;
+      return false;
+    },
+
+    /** Runs the duties until the condition holds, without waiting for their intervals. */
+    until: (condition) =>
+      until(async () => {
+        for (const duty of DUTIES) await running.app.get(Lifecycle).runNow(duty);
+        return condition();
+      }),
 
     count: async (rows, ...values) => (await db.query(`select count(*)::integer from ${rows}`, values))[0].count,
   };

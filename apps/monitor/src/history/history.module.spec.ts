@@ -1,12 +1,13 @@
 import { MINUTE_MS, newUuid } from '@waybill/domain';
 import { foldTallies } from '@waybill/ledger';
 import { api, ManualClock, seed, until } from '@waybill/testing';
-import { historyEnv, startHistory } from './history.fixture';
+import { blobsInS3, historyEnv, startHistory } from './history.fixture';
+import { LedgerMetrics } from './ledger-metrics';
 
 const clock = new ManualClock('2030-01-10T12:00:00Z');
 let history, db, traffic;
 beforeAll(async () => {
-  history = await startHistory(await historyEnv(), clock);
+  history = await startHistory(await historyEnv(await blobsInS3()), clock);
   ({ db, traffic } = history);
 });
 
@@ -19,20 +20,20 @@ it('reports depth, age, stuck messages and dead letters', async () => {
   const leases = await traffic.lease(active);
   clock.advance(2 * MINUTE_MS);
 
-  await until(async () => {
-    const { text } = await api(history.url, history.operatorKey).get('/metrics');
-    expect(text.split('\n')).toEqual(
-      expect.arrayContaining([
-        'waybill_queue_depth 4',
-        'waybill_messages_in_flight 1',
-        'waybill_queue_age_seconds 120',
-        'waybill_queue_raw_age_seconds 180',
-        'waybill_messages_stuck 1',
-        'waybill_dead_letters_unresolved 1',
-      ]),
-    );
-    return true;
-  });
+  const lines = async () => (await api(history.url, history.operatorKey).get('/metrics')).text.split('\n');
+  await until(async () => (await lines()).some((line) => line.startsWith('waybill_queue_depth ')));
+  await history.app.get(LedgerMetrics).refresh();
+
+  expect(await lines()).toEqual(
+    expect.arrayContaining([
+      'waybill_queue_depth 4',
+      'waybill_messages_in_flight 1',
+      'waybill_queue_age_seconds 120',
+      'waybill_queue_raw_age_seconds 180',
+      'waybill_messages_stuck 1',
+      'waybill_dead_letters_unresolved 1',
+    ]),
+  );
   await traffic.record(leases);
 });
 
@@ -78,10 +79,12 @@ it('erases a deleted account once its last request has ended, and nothing of ano
     `with deleted as (delete from accounts where id = 'gone') insert into account_erasures values ('gone', $1, '{}', now())`,
     [[gone.endpoint.id]],
   );
-  await until(async () => (await history.count('due where endpoint_id = $1', gone.endpoint.id)) === 0);
+  await history.until(async () => (await history.count('due where endpoint_id = $1', gone.endpoint.id)) === 0);
   expect(await history.count('account_erasures')).toBe(1);
   await traffic.record(leases);
-  await until(async () => (await history.count('account_erasures')) === 0 && !history.hasBlob(gone.large));
+  await history.until(
+    async () => (await history.count('account_erasures')) === 0 && !(await history.hasBlob(gone.large)),
+  );
   await foldTallies(db);
 
   expect(Object.entries(await rowsOf('gone', gone)).filter(([, count]) => count > 0)).toEqual([]);
@@ -95,11 +98,12 @@ it('vacuums a hot table that has churned', async () => {
   const vacuums = () => history.count(`pg_stat_user_tables where relname = 'event_tallies' and vacuum_count > 0`);
   expect(await vacuums()).toBe(0);
 
-  await db.query(
-    `insert into event_tallies (received_at, account_ids, source_ids, event_types)
-     select $1, '{stays}', '{null}', '{churn}' from generate_series(1, 3000)`,
-    [new Date(clock.now())],
-  );
+  await db.transaction(async (tx) => {
+    await tx.query(`insert into event_tallies (received_at, account_ids, source_ids, event_types)
+                    select now(), '{}', '{}', '{}' from generate_series(1, 3000)`);
+    // An idle session would report its dead rows only after ten seconds.
+    await tx.query(`delete from event_tallies where account_ids = '{}'; select pg_stat_force_next_flush()`);
+  });
 
   expect(await until(vacuums)).toBe(1);
 });

@@ -48,9 +48,9 @@ export class HistoryModule implements OnApplicationBootstrap {
     const { db, leadership } = this;
     leadership.every('fold', SECOND_MS, () => this.folding.advance());
     leadership.every('retention', SECOND_MS, () => this.retention.apply());
-    leadership.every('erasure', SECOND_MS / 2, () => this.eraser.erasePending());
-    leadership.every('discarded blobs', 2 * SECOND_MS, () => this.blobs.remove());
-    leadership.every('key rotation', 2 * SECOND_MS, () => this.rotation.advance());
+    leadership.every('erasure', SECOND_MS, () => this.eraser.erasePending());
+    leadership.every('discarded blobs', 5 * SECOND_MS, () => this.blobs.remove());
+    leadership.every('key rotation', 10 * SECOND_MS, () => this.rotation.advance());
     leadership.every(
       'ledger metrics',
       2 * SECOND_MS,

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { rename } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
 import { MINUTE_MS } from '@waybill/domain';
 import { Keyring } from '@waybill/service';
-import { ManualClock, seed, testDatabase, until } from '@waybill/testing';
+import { ManualClock, seed, testDatabase } from '@waybill/testing';
 import { historyEnv, startHistory } from './history.fixture';
 import { KeyRotation, SEALED_COLUMNS } from './key-rotation';
 
@@ -39,8 +41,15 @@ it('seals everything again once no process uses the old key, which can then be l
   expect(await during.count('endpoints where sealed_secrets = $1', sealed)).toBe(1);
   await expect(startWith(newKey)).rejects.toThrow('lacks a key that is in use');
 
+  const folder = fileURLToPath(env.WAYBILL_BLOB_URL);
+  await rename(`${folder}/payloads`, `${folder}/away`);
   clock.advance(10 * MINUTE_MS);
-  await until(async () => (await during.count('encryption_keys')) === 1);
+  await during.until(() => during.logs.text.includes('blobs are missing'));
+  expect(await during.count('encryption_keys')).toBe(2);
+
+  await rename(`${folder}/away`, `${folder}/payloads`);
+  clock.advance(10 * MINUTE_MS);
+  await during.until(async () => (await during.count('encryption_keys')) === 1);
   await during.stop();
 
   const after = await startWith(newKey);

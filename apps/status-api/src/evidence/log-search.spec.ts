@@ -1,14 +1,14 @@
 import { formatId, newUuid } from '@waybill/domain';
 import { changeMessages } from '@waybill/ledger';
-import { type Api, embeddedEnv, seed, testEnv } from '@waybill/testing';
+import { type Api, embeddedDataDir, embeddedEnv, seed, testEnv } from '@waybill/testing';
 import { countDeadLetters } from './dead-letters/count-dead-letters';
 import { type Evidence, startEvidence } from './evidence.fixture';
 
 const FAILURE = { statusCode: 503, errorClass: 'http_5xx' };
 
 describe.each([
-  { name: 'PostgreSQL', env: () => testEnv() },
-  { name: 'the embedded database', env: () => embeddedEnv() },
+  { name: 'PostgreSQL', env: () => testEnv({ AMQP_URL: undefined }) },
+  { name: 'the embedded database', env: async () => embeddedEnv({ WAYBILL_DATA_DIR: await embeddedDataDir() }) },
 ])('on $name', ({ env }) => {
   let log: Evidence;
   beforeAll(async () => {

@@ -184,10 +184,12 @@ describe('erasure', () => {
     await rename(`${log.blobFolder}/payloads`, `${log.blobFolder}/away`);
     await writeFile(`${log.blobFolder}/payloads`, '');
     expect((await erase(event.evt)).status).toBe(503);
+    expect(await log.db.query('select claim_payload($1) as replayable', [event.id])).toEqual([{ replayable: false }]);
 
     await rm(`${log.blobFolder}/payloads`);
     await rename(`${log.blobFolder}/away`, `${log.blobFolder}/payloads`);
     expect((await erase(event.evt)).status).toBe(200);
+    expect(await log.db.query('select from discarded_blobs where blob_key like $1', [`%${event.id}`])).toHaveLength(1);
     expect(await blobsOf(event.id)).toEqual([]);
   });
 

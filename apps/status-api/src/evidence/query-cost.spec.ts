@@ -39,7 +39,11 @@ beforeAll(async () => {
     )
     insert into attempts (id, message_id, account_id, endpoint_id, attempt_number, duration_ms, probe, triggered_by, worker, error_class)
     select id, id, owner, owner, 1, 1, false, 'auto', 'w', error from seeds;
-    analyze events, messages, attempts, idempotency_keys`);
+    insert into hour_rollups
+    select 'endpoint', endpoint_id, account_id, date_trunc('hour', uuid_time(id), 'UTC'), 0, count(*),
+      count(*) filter (where error_class is null), 0, 0, 0, null, null, '{}', '{}', '{}', '{}'
+    from attempts where endpoint_id in ('busy', 'failing') group by 2, 3, 4;
+    analyze hour_rollups, events, messages, attempts, idempotency_keys`);
   oldest = (await log.db.prisma.message.findFirstOrThrow({ orderBy: { id: 'asc' } })).id;
 });
 
@@ -82,6 +86,8 @@ it.each([
   'messages?state=failed,exhausted',
   'messages?state=exhausted&account=busy',
   'messages?state=delivered&endpoint=busy',
+  'messages?state=delivered&endpoint=failing',
+  'messages?state=delivered&account=failing',
   'messages?state=exhausted&endpoint=failing',
   'attempts?',
   'attempts?account=quiet',

@@ -1,6 +1,6 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '@waybill/domain';
 import { Database, foldTallies } from '@waybill/ledger';
-import { generateApiKey, hashSecret, startServices } from '@waybill/service';
+import { generateApiKey, hashSecret, Lifecycle, startServices } from '@waybill/service';
 import { api, LedgerTraffic, LogCapture, ManualClock, onCleanUp, seed, testEnv, uniqueId } from '@waybill/testing';
 import { HistoryModule } from './history.module';
 
@@ -9,7 +9,7 @@ const INTERRUPTED = { verdict: 'interrupted', statusCode: null, errorClass: 'int
 const times = (count, reply = {}) => Array(count).fill(reply);
 
 const clock = new ManualClock('2030-01-10T12:00:00Z');
-let db, traffic, url, operator;
+let db, traffic, url, operator, lifecycle;
 
 // No monitor runs here: a test folds when it wants to.
 beforeAll(async () => {
@@ -22,6 +22,7 @@ beforeAll(async () => {
   });
   onCleanUp(running.stop);
   url = running.url;
+  lifecycle = running.app.get(Lifecycle);
   db = running.app.get(Database);
   traffic = new LedgerTraffic(db, clock);
   operator = api(url, running.operatorKey);
@@ -43,6 +44,20 @@ describe('endpoint health', () => {
       ...{ attempts: 0, ok: 0, p95Ms: null, topError: null, lastSuccessAt: null },
       ...{ consecutiveFailures: 0, breaker: 'closed', backlog: 0, waitReason: null },
     });
+  });
+
+  it('folds what a dead monitor leaves, so that the work of reading it stays small', async () => {
+    const endpoint = await seed.endpoint(db);
+    const unfolded = async () => {
+      await lifecycle.runNow('standby folding');
+      return db.prisma.attemptTally.count();
+    };
+    await traffic.exchange(endpoint, [{}]);
+    expect(await unfolded()).toBe(1);
+
+    clock.advance(3 * MINUTE_MS);
+    expect(await unfolded()).toBe(0);
+    expect(await healthOf(endpoint)).toMatchObject({ attempts: 1, ok: 1 });
   });
 
   it('is exact at once, and remembers a success from before the hour', async () => {

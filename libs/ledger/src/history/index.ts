@@ -3,3 +3,4 @@ export * from './fold-tallies';
 export * from './queue-ages';
 export * from './read-rollups';
 export * from './recount';
+export * from './discard-blobs';

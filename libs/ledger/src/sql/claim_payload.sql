@@ -1,6 +1,7 @@
 -- Whether a replay or a backfill may count on an event's payload. If so, retention keeps it for the message that the
 -- calling transaction queues: retention decides under the same lock, and below its horizon nothing becomes needed anew.
-create or replace function claim_payload(event uuid) returns boolean
+-- The horizon lags the clock, so a caller may say from which id on payloads are within their retention just now.
+create or replace function claim_payload(event uuid, retained_from uuid default null) returns boolean
 language plpgsql as $$
 declare
   horizon retention_horizons;
@@ -10,7 +11,7 @@ begin
   if event < horizon.log then
     return false;
   end if;
-  if event < horizon.payloads then
+  if event < greatest(horizon.payloads, retained_from) then
     perform from messages where event_id = event and needs_payload(state, replays_owed) limit 1;
     if not found then
       return false;

@@ -1,4 +1,4 @@
-import { digest, requiredHeader } from '../envelope/reading';
+import { digest, fieldsOf, requiredField } from '../envelope/reading';
 import type { Provider } from '../provider';
 import { missingHeader } from '../refusals';
 import { header, headerText } from '../verification/headers';
@@ -27,7 +27,8 @@ export const gitlab: Provider = {
 
   read(request) {
     const id = headerText(request, 'webhook-id') ?? headerText(request, 'idempotency-key') ?? digest(request.body);
-    return { items: [{ id, type: requiredHeader(request, 'x-gitlab-event') }] };
+    const type = headerText(request, 'x-gitlab-event') ?? requiredField(fieldsOf(request), 'object_kind');
+    return { items: [{ id, type }] };
   },
 
   sign: (draft) => ({

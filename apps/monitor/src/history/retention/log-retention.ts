@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Cutoff, lowestUuidAt } from '@waybill/domain';
-import { Database } from '@waybill/ledger';
+import { Database, discardBlobsOf } from '@waybill/ledger';
 import { Batches } from '../batches';
-import { discardBlobsOf } from '../discarded-blobs';
 import { dropPartitions } from './drop-partitions';
 
 const PAGES_AT_ONCE = 100;

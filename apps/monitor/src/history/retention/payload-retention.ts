@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { PayloadVault } from '@waybill/blobs';
 import { type Cutoff, DAY_MS, lowestUuidAt, type Uuid } from '@waybill/domain';
-import { Database, listPartitions, type Queryable } from '@waybill/ledger';
+import { Database, discardBlobsOf, listPartitions, type Queryable } from '@waybill/ledger';
 import { Batches, NIL_UUID } from '../batches';
-import { discardBlobsOf } from '../discarded-blobs';
 import { dropPartitions } from './drop-partitions';
 import { withoutReplays } from './retention-lock';
 

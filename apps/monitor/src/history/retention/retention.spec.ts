@@ -1,13 +1,13 @@
 import { DAY_MS, HOUR_MS, newUuid } from '@waybill/domain';
 import { changeMessages, expiredMessages, listPartitions, readRollups } from '@waybill/ledger';
-import { embeddedEnv, ManualClock, seed, testEnv, until } from '@waybill/testing';
-import { historyEnv, startHistory } from '../history.fixture';
+import { embeddedDataDir, embeddedEnv, ManualClock, seed, startPgBouncer, testEnv, until } from '@waybill/testing';
+import { blobsInS3, historyEnv, startHistory } from '../history.fixture';
 
 const START_MS = Date.parse('2030-01-10T12:00:00Z');
 const REFUSED = { verdict: 'failed', statusCode: 422, errorClass: 'http_4xx' };
 
-async function claims(db, { eventId }) {
-  return (await db.query('select claim_payload($1) as claimed', [eventId]))[0].claimed;
+async function claims(db, { eventId }, retainedFrom = null) {
+  return (await db.query('select claim_payload($1, $2) as claimed', [eventId, retainedFrom]))[0].claimed;
 }
 
 async function firstDaysTables(db) {
@@ -20,9 +20,17 @@ async function sent(history, endpoint, reply = {}, fields = {}) {
   return published;
 }
 
+async function pooledEnv(overrides) {
+  const env = await testEnv({ ...overrides, ...(await blobsInS3()) });
+  return { ...env, DATABASE_URL: await startPgBouncer(env.DATABASE_URL) };
+}
+
 describe.each([
-  { name: 'PostgreSQL', makeEnv: testEnv },
-  { name: 'the embedded database', makeEnv: embeddedEnv },
+  { name: 'PostgreSQL behind PgBouncer, with S3', makeEnv: pooledEnv },
+  {
+    name: 'the embedded database, with a folder',
+    makeEnv: async (overrides) => embeddedEnv({ ...overrides, WAYBILL_DATA_DIR: await embeddedDataDir() }),
+  },
 ])('the default retention on $name', ({ makeEnv }) => {
   const clock = new ManualClock(START_MS);
   let history, db, endpoint, delivered, dead, resolved, waiting;
@@ -43,15 +51,20 @@ describe.each([
 
   it('keeps every payload for seven days', async () => {
     clock.set(START_MS + 7 * DAY_MS);
-    await until(async () => !(await listPartitions(db)).some(({ name }) => name === 'payloads_20300109'));
+    await history.until(async () => !(await listPartitions(db)).some(({ name }) => name === 'payloads_20300109'));
 
     expect(await history.bodyOf(delivered)).toEqual(delivered.body);
     expect(await claims(db, delivered)).toBe(true);
   });
 
+  it('refuses a claim on a payload that its caller knows to be past its time, unless it is still needed', async () => {
+    const retainedFrom = newUuid(START_MS + 1);
+    expect([await claims(db, delivered, retainedFrom), await claims(db, dead, retainedFrom)]).toEqual([false, true]);
+  });
+
   it('drops a payload on day 8, but not those of a waiting message or a dead letter', async () => {
     clock.set(START_MS + 8 * DAY_MS);
-    await until(() => !history.hasBlob(delivered));
+    await history.until(async () => !(await history.hasBlob(delivered)));
 
     expect(await firstDaysTables(db)).toEqual(['attempts', 'events', 'messages']);
     expect([await history.bodyOf(delivered), await claims(db, delivered)]).toEqual([null, false]);
@@ -64,7 +77,7 @@ describe.each([
     await changeMessages(db, { action: 'replay', messageIds: [resolved.messageId], nowMs: clock.now() });
     await history.traffic.record(await history.traffic.lease(endpoint));
     clock.advance(HOUR_MS);
-    await until(() => !history.hasBlob(resolved));
+    await history.until(async () => !(await history.hasBlob(resolved)));
 
     expect([await history.bodyOf(resolved), await history.bodyOf(dead)]).toEqual([null, dead.body]);
     expect([await history.count('idempotency_keys'), await history.count('duplicates')]).toEqual([1, 1]);
@@ -72,7 +85,7 @@ describe.each([
 
   it('drops the log on day 31, and records the message that was never sent', async () => {
     clock.set(START_MS + 31 * DAY_MS);
-    await until(async () => (await history.count('duplicates')) === 0 && !history.hasBlob(dead));
+    await history.until(async () => (await history.count('duplicates')) === 0 && !(await history.hasBlob(dead)));
 
     expect(await firstDaysTables(db)).toEqual([]);
     for (const table of ['events', 'messages', 'all_payloads', 'due', 'key_queue', 'idempotency_keys']) {
@@ -85,15 +98,15 @@ describe.each([
   });
 
   it('keeps hourly rollups and the audit log for 13 months', async () => {
-    await until(async () => (await history.count('attempt_tallies')) === 0);
+    await history.until(async () => (await history.count('attempt_tallies')) === 0);
     clock.set(START_MS + 395 * DAY_MS);
-    await until(async () => (await history.count('minute_rollups')) === 0);
+    await history.until(async () => (await history.count('minute_rollups')) === 0);
     const hours = () => readRollups(db, { period: 'hour', dimension: 'endpoint', keys: [endpoint.id] });
     expect(await hours()).toMatchObject([{ attempts: 1 }, { attempts: 3, ok: 1, deadLetters: 2 }]);
     expect(await history.count('audit')).toBe(1);
 
     clock.advance(2 * DAY_MS);
-    await until(async () => (await history.count('audit')) === 0);
+    await history.until(async () => (await history.count('audit')) === 0);
     expect(await hours()).toMatchObject([{ attempts: 1 }]);
     await history.stop();
   });
@@ -109,14 +122,14 @@ it('applies a retention of seconds, and waits for a message that is on the wire'
   const leases = await history.traffic.lease(endpoint);
 
   clock.advance(2000);
-  await until(() => !history.hasBlob(delivered));
+  await history.until(async () => !(await history.hasBlob(delivered)));
   expect([await history.bodyOf(delivered), await history.bodyOf(sending)]).toEqual([null, sending.body]);
 
   clock.advance(9000);
   const young = await history.publish(await seed.endpoint(history.db));
-  await until(() => history.count('expirations'));
+  await history.until(() => history.count('expirations'));
   await history.traffic.record(leases, [{ verdict: 'retry', statusCode: 503, errorClass: 'http_5xx' }]);
-  await until(async () => (await history.count('events')) === 1);
+  await history.until(async () => (await history.count('events')) === 1);
 
   expect(await history.db.query('select message_id from attempts')).toEqual([{ message_id: sending.messageId }]);
   expect(await history.db.query('select message_id from due')).toEqual([{ message_id: young.messageId }]);
@@ -136,7 +149,7 @@ it('keeps the payload of a replay that commits while its day is expiring', async
     clock.advance(8 * DAY_MS);
     await until(() => history.count(`pg_stat_activity where datname = current_database() and wait_event = 'advisory'`));
   });
-  await until(async () => !(await firstDaysTables(db)).includes('payloads'));
+  await history.until(async () => !(await firstDaysTables(db)).includes('payloads'));
 
   expect(await history.bodyOf(delivered)).toEqual(delivered.body);
   await history.stop();

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { PayloadVault } from '@waybill/blobs';
 import { Broker } from '@waybill/broker';
 import { Clock, formatId, type Uuid } from '@waybill/domain';
-import { changeMessages, Database, type Queryable } from '@waybill/ledger';
+import { changeMessages, Database, discardBlobsOf, eraseResponses, type Queryable } from '@waybill/ledger';
 import type { Actor } from '@waybill/service';
 import { AccountScope, Audit, notFound, uuidOf } from '../../common';
 import type { EraseEventsDto, ErasureDto } from './erasure.dto';
@@ -62,13 +62,11 @@ export class ErasureService {
       `select id, state in ('pending', 'retrying', 'held') or replays_owed > 0 as waiting from messages where event_id = any($1::uuid[])`,
       [eventIds],
     );
-    // A redirect's detail quotes the endpoint, as a body does.
-    await tx.query(
-      `update attempts set response_body = null, error_detail = case when error_class <> 'redirect_blocked' then error_detail end
-       where message_id = any($1::uuid[])`,
-      [messages.map(({ id }) => id)],
+    // From here on the lanes' locks are held until the commit.
+    await eraseResponses(
+      tx,
+      messages.map(({ id }) => id),
     );
-    // Last, because it holds the lanes' locks until the commit.
     const messageIds = messages.filter(({ waiting }) => waiting).map(({ id }) => id);
     const changes = await changeMessages(tx, { action: 'cancel', messageIds, nowMs, terminalReason: 'erased' });
     return changes.filter(({ changed }) => changed).map(({ endpointId }) => endpointId);
@@ -85,9 +83,14 @@ export class ErasureService {
     await this.deleteRows('event_id = any($1::uuid[])', eventIds);
   }
 
-  /** In the order in which retention moves a payload, so that one on the move is not missed. */
+  /** The monitor removes each blob once more, since a rotation of the key may have just written it back. */
   private async deleteRows(condition: string, eventIds: Uuid[]): Promise<void> {
-    for (const table of ['payloads', 'kept_payloads'])
-      await this.db.query(`delete from ${table} where ${condition}`, [eventIds]);
+    // In the order in which retention moves a payload, so that one on the move is not missed.
+    for (const table of ['payloads', 'kept_payloads']) {
+      await this.db.query(
+        `with deleted as (delete from ${table} where ${condition} returning blob_key) ${discardBlobsOf('deleted')}`,
+        [eventIds],
+      );
+    }
   }
 }

@@ -2,6 +2,7 @@ import type { MessageState, Uuid } from '@waybill/domain';
 import type { Database, Message } from '@waybill/ledger';
 import type { AccountFilter } from '../../common';
 import { type IdRange, inIndexOrder, newestOf, searchAccounts } from '../log-search';
+import { deliveredRange } from './delivered-range';
 
 export interface MessageSearch {
   accounts: AccountFilter;
@@ -52,7 +53,15 @@ async function inState(db: Database, search: MessageSearch, state: MessageState)
 }
 
 async function candidates(db: Database, search: MessageSearch, state: MessageState): Promise<Message[]> {
-  if (state === 'delivered') return stored(db, search, { state });
+  if (state === 'delivered') {
+    const { accounts, endpointId } = search;
+    const accountId = accounts.in?.length === 1 ? accounts.in[0] : undefined;
+    return stored(
+      db,
+      { ...search, range: await deliveredRange(db, search.range, { endpointId, accountId }) },
+      { state },
+    );
+  }
   if (state !== 'pending' && state !== 'processing') return stored(db, search, { unusualState: state });
   return db.prisma.message.findMany({
     where: { id: { in: await unfinishedIds(db, search, state) } },

@@ -1,8 +1,10 @@
-import { onCleanUp, tempFolder } from '@waybill/testing';
-import S3rver from 's3rver';
+import { onCleanUp } from './cleanup';
+import { tempFolder } from './temp-folder';
 
 /** Starts an S3 server on loopback, points the AWS SDK at it, and gives its URL. */
-export async function startS3(bucket: string) {
+export async function startS3(bucket: string): Promise<string> {
+  // Loaded here, since few specs need it.
+  const { default: S3rver } = await import('s3rver');
   const server = new S3rver({
     address: '127.0.0.1',
     port: 0,
