@@ -83,11 +83,8 @@ describe('the guard', () => {
     });
   });
 
-  it('refuses a name that does not resolve', async () => {
-    await expect(egress.checkUrl('http://gone.test', 'private')).rejects.toMatchObject({
-      status: 400,
-      code: 'unresolvable_host',
-    });
+  it('lets a name be saved that does not resolve yet, and fails its attempts', async () => {
+    expect((await egress.checkUrl('http://gone.test', 'public')).hostname).toBe('gone.test');
     expect(await send('http://gone.test')).toMatchObject({ errorClass: 'dns', ownFault: false });
   });
 

@@ -1,5 +1,6 @@
 import type { OnApplicationShutdown } from '@nestjs/common';
 import { Problem } from '@waybill/domain';
+import { within } from '@waybill/service';
 import { ConnectionPool } from './connecting/connection-pool';
 import { Dialer } from './connecting/dialer';
 import { NameResolver } from './dns/name-resolver';
@@ -13,6 +14,7 @@ import type { Target } from './sending/target';
 import { signingHeaders } from './signing/signer';
 
 const NO_BODY = Buffer.alloc(0);
+const SAVE_LOOKUP_MS = 2000;
 
 export interface EgressOptions {
   /** CIDR ranges that every reach includes. */
@@ -55,18 +57,19 @@ export class Egress implements OnApplicationShutdown {
     });
   }
 
-  /** Refuses a URL that could not be sent to with this reach. `field` is its name in the caller's request. */
+  /**
+   * Refuses a URL that is malformed, or leads beyond this reach. `field` is its name in the caller's request.
+   * A name that does not resolve yet passes: its consumer may not be deployed, and every connection is guarded anyway.
+   */
   async checkUrl(text: string, reach: Reach, field = 'url'): Promise<URL> {
     const url = parseUrl(text, field);
     try {
-      await this.guard.addressesOf(hostnameOf(url), reach);
-      return url;
+      await within(SAVE_LOOKUP_MS, this.guard.addressesOf(hostnameOf(url), reach));
     } catch (error) {
-      const { errorClass, detail, ownFault } = classify(error);
+      const { errorClass, detail } = classify(error);
       if (errorClass === 'address_blocked') throw new Problem(400, 'address_blocked', `${field}: ${detail}`);
-      const advice = ownFault ? "Check Waybill's DNS servers." : 'Check its spelling, and that its DNS record exists.';
-      throw new Problem(400, 'unresolvable_host', `${field}: ${detail} ${advice}`);
     }
+    return url;
   }
 
   /** Closes the idle connections. Requests in flight end by themselves. */

@@ -2,6 +2,9 @@ import { Client, type buildConnector, type Dispatcher } from 'undici';
 import type { Target } from '../sending/target';
 import type { Dial } from './dial';
 import type { Dialer } from './dialer';
+import { InterimAnswers } from './interim-answers';
+
+const MAX_HEAD_BYTES = 64 * 1024;
 
 const CLIENT_OPTIONS: Client.Options = {
   // A request sent just as the server closes an idle connection is lost, and cannot be sent again without a record.
@@ -11,7 +14,7 @@ const CLIENT_OPTIONS: Client.Options = {
   keepAliveMaxTimeout: 30_000,
   headersTimeout: 0,
   bodyTimeout: 0,
-  maxHeaderSize: 64 * 1024,
+  maxHeaderSize: MAX_HEAD_BYTES,
 };
 
 export interface ConnectionOwner {
@@ -25,6 +28,7 @@ export class Connection {
   /** Set while connecting. */
   dial?: Dial;
   private readonly client: Client;
+  private readonly interimAnswers = new InterimAnswers(MAX_HEAD_BYTES);
   private idle = false;
 
   constructor(
@@ -47,6 +51,7 @@ export class Connection {
   }
 
   dispatch(request: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
+    this.interimAnswers.expect();
     this.client.dispatch(request, handler);
   }
 
@@ -67,7 +72,10 @@ export class Connection {
     dial.socket
       .finally(() => (this.dial = undefined))
       .then(
-        (socket) => callback(null, socket),
+        (socket) => {
+          this.interimAnswers.dropFrom(socket);
+          callback(null, socket);
+        },
         (error: Error) => callback(error, null),
       );
   }

@@ -6,7 +6,15 @@ import fc from 'fast-check';
 import { deliveryHeaders } from './delivery-headers';
 
 const [id, messageId] = [newUuid(1), newUuid(2)];
-const bare = { id, type: 'push', version: null, sourceId: null, contentType: null, headers: null };
+const bare = {
+  id,
+  type: 'push',
+  version: null,
+  sourceId: null,
+  authentication: 'signature',
+  contentType: null,
+  headers: null,
+};
 const headersOf = (event) =>
   deliveryHeaders({ event: { ...bare, ...event }, messageId, attemptNumber: 3, nowMs: 7999 });
 
@@ -33,6 +41,10 @@ it("adds what the event has, and lets no provider's header pass for one of Waybi
     'waybill-source': 'github',
     'x-github-event': 'push',
   });
+});
+
+it('names no source that verified nothing', () => {
+  expect(headersOf({ sourceId: 'open', authentication: 'none' })).not.toHaveProperty('waybill-source');
 });
 
 it('makes a valid header of any text', () => {

@@ -10,6 +10,8 @@ export interface Delivery {
     type: string;
     version: string | null;
     sourceId: string | null;
+    /** `none` where its source takes events unverified. */
+    authentication: string | null;
     contentType: string | null;
     /** The provider's descriptive headers. */
     headers: Record<string, string> | null;
@@ -31,7 +33,7 @@ export function deliveryHeaders({ event, messageId, attemptNumber, nowMs }: Deli
   };
   if (event.contentType) headers['content-type'] = toHeaderValue(event.contentType);
   if (event.version) headers['waybill-payload-version'] = toAsciiHeaderValue(event.version);
-  if (event.sourceId) headers['waybill-source'] = event.sourceId;
+  if (event.sourceId && event.authentication !== 'none') headers['waybill-source'] = event.sourceId;
   for (const [name, value] of Object.entries(event.headers ?? {})) {
     if (!headerNameFault(name)) headers[name.toLowerCase()] ??= toHeaderValue(value);
   }

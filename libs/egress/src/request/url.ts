@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { Problem } from '@waybill/domain';
 
-const MAX_URL_LENGTH = 4096;
+export const MAX_URL_LENGTH = 4096;
 const MAX_HOSTNAME_LENGTH = 254;
 
 /** Refusals never quote the URL, which can be a secret. */

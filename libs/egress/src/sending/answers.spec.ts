@@ -48,6 +48,7 @@ it.each([
   { name: 'stops short', answer: (socket) => socket.end(`${OK}content-length: 9\r\n\r\nab`) },
   { name: 'is not chunked as promised', answer: (socket) => socket.write(`${OK}transfer-encoding: chunked\r\n\r\nzz`) },
   { name: 'ends with the connection', answer: (socket) => socket.end('HTTP/1.0 200 OK\r\n\r\nab') },
+  { name: 'follows an unasked 100', answer: (socket) => socket.end(`HTTP/1.1 100 Continue\r\n\r\n${OK}\r\n`) },
   { name: 'follows a 103', answer: (socket) => socket.end(`HTTP/1.1 103 Early Hints\r\n\r\n${OK}\r\n`) },
 ])('counts a 200 whose body $name as delivered', async ({ answer }) => {
   const { url } = await serveRaw(answer);
@@ -166,6 +167,18 @@ describe('keep-alive', () => {
     await until(() => sockets[0].destroyed);
     expect((await send(url)).statusCode).toBe(200);
     expect(sockets).toHaveLength(2);
+  });
+
+  it('takes an unasked 100 before each answer of one connection', async () => {
+    const { url, sockets } = await serve(
+      createServer((request, response) => {
+        response.writeContinue();
+        request.resume().on('end', () => response.end('ok'));
+      }),
+    );
+    for (let n = 0; n < 3; n++)
+      expect(await send(url)).toMatchObject({ statusCode: 200, responseBody: Buffer.from('ok') });
+    expect(sockets).toHaveLength(1);
   });
 
   it('closes an idle connection itself, and then opens another', async () => {

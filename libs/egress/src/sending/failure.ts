@@ -56,7 +56,7 @@ export function classify(error: unknown, during?: 'handshake'): Failure {
   if (isOwnFault(code)) return new Failure('unknown', `${OWN_FAULTS[code]} (${code}).`, true);
   if (name === 'HTTPParserError') return new Failure('protocol', 'The answer is not valid HTTP/1.1.');
   if (code === 'UND_ERR_SOCKET' && message.startsWith('bad ')) {
-    return new Failure('protocol', 'The endpoint sent a 100 or 101 that was not asked for.');
+    return new Failure('protocol', 'The endpoint sent a 1xx answer that cannot be followed.');
   }
   const known = KNOWN[code];
   if (known) return new Failure(known[0], `${known[1]} (${code}).`);

@@ -6,6 +6,7 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 // Standard Webhooks asks for 24 to 64 bytes. Wider limits let a consumer keep the secret of an earlier sender.
 const MIN_KEY_BYTES = 16;
 const MAX_KEY_BYTES = 256;
+export const MAX_SECRET_LENGTH = PREFIX.length + 4 * Math.ceil(MAX_KEY_BYTES / 3);
 
 export function generateSecret(): string {
   return PREFIX + randomBytes(32).toString('base64');
