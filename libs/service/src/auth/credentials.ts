@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { hash, randomBytes } from 'node:crypto';
 
 const TOKEN_PREFIXES = { portal: 'wbp', session: 'wbs' };
@@ -18,7 +19,9 @@ export function generateToken(kind: 'portal' | 'session'): string {
 /** The credential in an `Authorization` header. */
 export function readBearer(authorization: string | undefined): string | undefined {
   if (authorization?.slice(0, 7).toLowerCase() !== 'bearer ') return undefined;
-  return authorization.slice(7).trim() || undefined;
+  // Node reads a header as Latin-1. curl writes text into one as UTF-8, and fetch as Latin-1.
+  const bytes = Buffer.from(authorization.slice(7), 'latin1');
+  return bytes.toString(isUtf8(bytes) ? 'utf8' : 'latin1').trim() || undefined;
 }
 
 function generate(prefix: string): string {

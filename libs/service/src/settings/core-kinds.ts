@@ -32,7 +32,7 @@ export const asDatabaseUrl: SettingKind<string> = {
 };
 
 export const asOperatorKey: SettingKind<string> = {
-  // Anything else could never be matched, since it does not survive an HTTP header.
-  expected: 'text of 32 characters or more, in printable ASCII',
-  parse: (text) => (/^[ -~]{32,}$/.test(text) ? text : undefined),
+  // A control character could never be matched, since it does not survive an HTTP header.
+  expected: 'one line of 32 characters or more',
+  parse: (text) => (/^[\t\P{Cc}]+$/u.test(text) && text.length >= 32 ? text : undefined),
 };
