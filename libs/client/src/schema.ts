@@ -3324,6 +3324,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
       };
       header?: never;
       path?: never;
@@ -3521,6 +3525,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
         /** @description Only those of this account. */
         account?: string;
         /** @description Only those in this state. */
@@ -3858,6 +3866,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
         /** @description Only those of this account. */
         account?: string;
       };
@@ -4027,6 +4039,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
       };
       header?: never;
       path: {
@@ -4067,6 +4083,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
       };
       header?: never;
       path?: never;
@@ -5101,6 +5121,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
         /** @description Only those of this account. */
         account?: string;
         /** @description Only those of this endpoint. */
@@ -5547,6 +5571,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
       };
       header?: never;
       path?: never;
@@ -5714,6 +5742,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
       };
       header?: never;
       path: {

@@ -29,6 +29,12 @@ export class AccountDeletion {
       );
       // A key must not come to cover whoever takes the id next.
       await sql.query('update api_keys set accounts = accounts - $1::text where accounts ? $1::text', [id]);
+      // A worker's turn writes several lanes' rows, in another order than the cascade, so both hold the lanes' locks.
+      // A job takes its own row before its lane's lock, and so must this.
+      await tx.job.deleteMany({ where: { accountId: id } });
+      await sql.query('select 1 from lock_lanes(array(select id::text from endpoints where account_id = $1::text))', [
+        id,
+      ]);
       await tx.account.delete({ where: { id } });
       await record({ action: 'account.delete', target: id, accountId: null, reason });
     });

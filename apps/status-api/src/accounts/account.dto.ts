@@ -1,5 +1,6 @@
 import { PartialType } from '@nestjs/swagger';
 import { MAX_MASKED_PATHS } from '@waybill/domain';
+import { MAX_SECRET_LENGTH, MAX_URL_LENGTH } from '@waybill/egress';
 import { BoolField, EmailField, IdField, IntField, OptionalReasonDto, TextField, TimeField } from '../common';
 
 export class CreateAccountDto extends OptionalReasonDto {
@@ -18,10 +19,10 @@ export class CreateAccountDto extends OptionalReasonDto {
   })
   ownerEmail?: string | null;
 
-  @TextField('Where its alerts are posted.', { optional: true, nullable: true, max: 2048 })
+  @TextField('Where its alerts are posted.', { optional: true, nullable: true, max: MAX_URL_LENGTH })
   alertUrl?: string | null;
 
-  @TextField('Signs its alerts. Generated when left out.', { optional: true, max: 256 })
+  @TextField('Signs its alerts. Generated when left out.', { optional: true, max: MAX_SECRET_LENGTH })
   alertSecret?: string;
 
   @TextField('Payload fields to keep out of the log.', {

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Header, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
-import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, PageQuery } from '../common';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, TimeRangeQuery } from '../common';
 import { AccountDeletion } from './account-deletion';
 import { AccountDto, AlertSecretDto, CreateAccountDto, UpdateAccountDto } from './account.dto';
 import { AccountsService } from './accounts.service';
@@ -26,7 +26,7 @@ export class AccountsController {
   @Allow('operator', 'application', 'viewer', 'portal')
   @ApiOperation({ summary: 'List accounts' })
   @ApiPage(AccountDto)
-  list(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<AccountDto>> {
+  list(@Caller() caller: Actor, @Query() query: TimeRangeQuery): Promise<Page<AccountDto>> {
     return this.accounts.list(caller, query);
   }
 

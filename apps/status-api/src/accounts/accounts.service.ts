@@ -14,7 +14,7 @@ import {
   newestFirst,
   notFound,
   type Page,
-  type PageQuery,
+  type TimeRangeQuery,
   reachOf,
   refuseFixed,
   refuseReserved,
@@ -60,9 +60,9 @@ export class AccountsService {
     });
   }
 
-  async list(caller: Actor, query: PageQuery): Promise<Page<AccountDto>> {
-    const { after, keyOf, ...order } = newestFirst(query, 'id');
-    const where = { ...after, id: await this.scope.filter(caller) };
+  async list(caller: Actor, query: TimeRangeQuery): Promise<Page<AccountDto>> {
+    const { bounds, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...bounds, id: await this.scope.filter(caller) };
     const accounts = await this.db.prisma.account.findMany({ where, ...order });
     return toPage(accounts, query, keyOf, (account) => this.show(caller, account));
   }

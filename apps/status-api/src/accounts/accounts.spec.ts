@@ -1,5 +1,5 @@
 import { HOUR_MS } from '@waybill/domain';
-import { api, testEnv, uniqueId } from '@waybill/testing';
+import { api, testEnv, uniqueId, until } from '@waybill/testing';
 import { HOOK, type Listed, refusal, startStatusApi, type StatusApi } from '../status-api.fixture';
 
 let w: StatusApi;
@@ -68,6 +68,31 @@ describe('accounts', () => {
     expect(await w.operator.get(`/v1/audit?${query}`)).toMatchObject(
       refusal(400, 'invalid_request', query.split('=')[0]),
     );
+  });
+
+  it('lists only what was created from since, and before until', async () => {
+    const ids = [await w.account(), await w.account(), await w.account()];
+    const [from, to] = await Promise.all(
+      ids.slice(1).map(async (id) => (await w.operator.get(`/v1/accounts/${id}`)).body.createdAt),
+    );
+    const { body } = await w.operator.get(`/v1/accounts?since=${from}&until=${to}`);
+    expect(body.data).toMatchObject([{ id: ids[1] }]);
+  });
+
+  it("deletes an account while a worker's turn writes its lanes", async () => {
+    const account = await w.account();
+    const ids = [(await w.endpoint({ account })).id, (await w.endpoint({ account })).id];
+    const touch = 'update lanes set probes = 1 where endpoint_id = $1';
+    const waiters = `select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'`;
+    const { deletion } = await w.db.transaction(async (turn) => {
+      await turn.query('select lock_lanes($1)', [ids]);
+      await turn.query(touch, [ids[1]]);
+      const deletion = w.operator.delete(`/v1/accounts/${account}`);
+      await until(async () => (await w.db.query(waiters)).length > 0);
+      await turn.query(touch, [ids[0]]);
+      return { deletion };
+    });
+    expect((await deletion).status).toBe(200);
   });
 
   it('lets an application key make ordinary accounts only', async () => {

@@ -1,7 +1,7 @@
 import { IdField } from './fields';
-import { PageQuery } from './paging';
+import { TimeRangeQuery } from './paging';
 
-export class AccountPageQuery extends PageQuery {
+export class AccountPageQuery extends TimeRangeQuery {
   @IdField('Only those of this account.', { optional: true })
   account?: string;
 }

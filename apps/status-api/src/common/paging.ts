@@ -74,10 +74,10 @@ export function idRange(query: { cursor?: string; since?: Date; until?: Date }):
 
 /** Prisma's arguments for a page of configuration, whose ids are chosen and say nothing of age. */
 export function newestFirst<Key extends string>(
-  query: PageQuery,
+  query: TimeRangeQuery,
   key: Key,
 ): {
-  after: object;
+  bounds: object;
   orderBy: object[];
   take: number;
   keyOf: (row: { createdAt: Date } & Record<Key, string>) => string;
@@ -85,7 +85,10 @@ export function newestFirst<Key extends string>(
   const cursor = readCursor(query, /^(\d{1,14}) ([^\0]+)$/);
   const createdAt = new Date(Number(cursor?.[1]));
   return {
-    after: cursor ? { OR: [{ createdAt: { lt: createdAt } }, { createdAt, [key]: { lt: cursor[2] } }] } : {},
+    bounds: {
+      createdAt: { gte: query.since, lt: query.until },
+      ...(cursor && { OR: [{ createdAt: { lt: createdAt } }, { createdAt, [key]: { lt: cursor[2] } }] }),
+    },
     orderBy: [{ createdAt: 'desc' }, { [key]: 'desc' }],
     take: query.limit + 1,
     keyOf: (row) => `${row.createdAt.getTime()} ${row[key]}`,

@@ -1,5 +1,6 @@
 import { PartialType } from '@nestjs/swagger';
 import { DAY_MS, ENDPOINT_STATES, type ExtraSignature, LIMITS, SECOND_MS } from '@waybill/domain';
+import { MAX_SECRET_LENGTH, MAX_URL_LENGTH } from '@waybill/egress';
 import {
   AccountPageQuery,
   BoolField,
@@ -15,6 +16,7 @@ import {
 } from '../common';
 
 const DAY_SECONDS = DAY_MS / SECOND_MS;
+const MAX_TIMEOUT_MS = 300_000;
 const optional = true;
 const pem = { optional, max: 65_536 };
 
@@ -67,7 +69,10 @@ export class CreateEndpointDto extends OptionalReasonDto {
   @IdField('Whose it is. Only a portal token may leave it out.', { optional, example: 'acme' })
   account?: string;
 
-  @TextField('Credentials in it are sent as Basic authentication.', { max: 2048, example: 'https://example.com/hooks' })
+  @TextField('Credentials in it are sent as Basic authentication.', {
+    max: MAX_URL_LENGTH,
+    example: 'https://example.com/hooks',
+  })
   url!: string;
 
   @TextField('A note for people.', { optional, nullable: true, min: 0, max: 1000 })
@@ -87,7 +92,7 @@ export class CreateEndpointDto extends OptionalReasonDto {
   @MapField('Conditions on the fields of a payload.', 'json', { optional, nullable: true })
   filter?: Record<string, unknown> | null;
 
-  @TextField('Its signing secret: `whsec_` and base64. Generated when left out.', { optional, max: 256 })
+  @TextField('Its signing secret: `whsec_` and base64. Generated when left out.', { optional, max: MAX_SECRET_LENGTH })
   secret?: string;
 
   @ObjectField('Your own HMAC header, sent beside the standard one.', ExtraSignatureDto, { optional, nullable: true })
@@ -110,10 +115,15 @@ export class CreateEndpointDto extends OptionalReasonDto {
   @NumberField('Requests a second, across all workers.', { optional, nullable: true, min: 0.001, max: 100_000 })
   ratePerSecond?: number | null;
 
-  @IntField('The time to connect.', { optional, min: 1, max: 60_000, default: DEFAULT_LIMITS.connectTimeoutMs })
+  @IntField('The time to connect.', { optional, min: 1, max: MAX_TIMEOUT_MS, default: DEFAULT_LIMITS.connectTimeoutMs })
   connectTimeoutMs?: number;
 
-  @IntField('The time for the whole attempt.', { optional, min: 1, max: 300_000, default: DEFAULT_LIMITS.timeoutMs })
+  @IntField('The time for the whole attempt.', {
+    optional,
+    min: 1,
+    max: MAX_TIMEOUT_MS,
+    default: DEFAULT_LIMITS.timeoutMs,
+  })
   timeoutMs?: number;
 
   @IntField('Seconds before each retry.', {
@@ -166,11 +176,11 @@ export class RotateSecretDto extends OptionalReasonDto {
   @IntField('How long the old secret signs beside the new one.', {
     optional,
     min: 0,
-    max: 30 * DAY_SECONDS,
+    max: 365 * DAY_SECONDS,
     default: DAY_SECONDS,
   })
   overlapSeconds: number = DAY_SECONDS;
 
-  @TextField('The new secret. Generated when left out.', { optional, max: 256 })
+  @TextField('The new secret. Generated when left out.', { optional, max: MAX_SECRET_LENGTH })
   secret?: string;
 }

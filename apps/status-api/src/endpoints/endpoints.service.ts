@@ -104,8 +104,8 @@ export class EndpointsService {
   }
 
   async list(caller: Actor, query: EndpointQuery): Promise<Page<EndpointDto>> {
-    const { after, keyOf, ...order } = newestFirst(query, 'id');
-    const where = { ...after, accountId: await this.scope.filter(caller, query.account), state: query.state };
+    const { bounds, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...bounds, accountId: await this.scope.filter(caller, query.account), state: query.state };
     const endpoints = await this.db.prisma.endpoint.findMany({ where, ...order });
     return toPage(endpoints, query, keyOf, (endpoint) => this.show(caller, endpoint));
   }

@@ -51,6 +51,15 @@ describe('endpoints', () => {
     expect(await w.endpoint({ filter: { valueOf: 1 } })).toHaveProperty('filter', { valueOf: 1 });
   });
 
+  it.each([
+    { name: 'the longest secret', fields: { secret: `whsec_${Buffer.alloc(256, 1).toString('base64')}` } },
+    { name: 'the longest URL', fields: { url: `${HOOK}?`.padEnd(4096, 'a') } },
+    { name: 'a name that does not resolve yet', fields: { url: 'https://later.invalid/hook' } },
+    { name: 'as long to connect as the whole attempt', fields: { connectTimeoutMs: 300_000, timeoutMs: 300_000 } },
+  ])('takes $name', async ({ fields }) => {
+    expect(await w.endpoint(fields)).toMatchObject(fields);
+  });
+
   it('clears what is set to null', async () => {
     const { id } = await w.endpoint({ ...credentials, filter: { a: 1 }, ratePerSecond: 0.5 });
     const cleared = { filter: null, ratePerSecond: null, extraSignature: null };

@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
-import { ApiPage, DeletedDto, OptionalReasonDto, PageQuery, type Page } from '../common';
+import { ApiPage, DeletedDto, OptionalReasonDto, TimeRangeQuery, type Page } from '../common';
 import { CreateEventTypeDto, EventTypeDto, UpdateEventTypeDto } from './event-type.dto';
 import { EventTypesService } from './event-types.service';
 
@@ -22,7 +22,7 @@ export class EventTypesController {
   @Allow('operator', 'application', 'viewer', 'portal')
   @ApiOperation({ summary: 'List event types' })
   @ApiPage(EventTypeDto)
-  list(@Query() query: PageQuery): Promise<Page<EventTypeDto>> {
+  list(@Query() query: TimeRangeQuery): Promise<Page<EventTypeDto>> {
     return this.eventTypes.list(query);
   }
 

@@ -10,7 +10,7 @@ import {
   newestFirst,
   notFound,
   type Page,
-  type PageQuery,
+  type TimeRangeQuery,
   refuseFixed,
   requireEveryAccount,
   toPage,
@@ -40,9 +40,9 @@ export class EventTypesService {
     });
   }
 
-  async list(query: PageQuery): Promise<Page<EventTypeDto>> {
-    const { after, keyOf, ...order } = newestFirst(query, 'name');
-    return toPage(await this.db.prisma.eventType.findMany({ where: after, ...order }), query, keyOf, show);
+  async list(query: TimeRangeQuery): Promise<Page<EventTypeDto>> {
+    const { bounds, keyOf, ...order } = newestFirst(query, 'name');
+    return toPage(await this.db.prisma.eventType.findMany({ where: bounds, ...order }), query, keyOf, show);
   }
 
   async get(name: string): Promise<EventTypeDto> {

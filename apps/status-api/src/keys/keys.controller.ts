@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
-import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, PageQuery, type Page } from '../common';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, TimeRangeQuery, type Page } from '../common';
 import { CreateKeyDto, KeyDto, NewKeyDto, UpdateKeyDto } from './key.dto';
 import { KeysService } from './keys.service';
 
@@ -22,7 +22,7 @@ export class KeysController {
   @Allow('operator', 'viewer')
   @ApiOperation({ summary: 'List keys' })
   @ApiPage(KeyDto)
-  list(@Caller() caller: Actor, @Query() query: PageQuery): Promise<Page<KeyDto>> {
+  list(@Caller() caller: Actor, @Query() query: TimeRangeQuery): Promise<Page<KeyDto>> {
     return this.keys.list(caller, query);
   }
 

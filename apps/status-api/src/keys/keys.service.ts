@@ -11,7 +11,7 @@ import {
   newestFirst,
   notFound,
   type Page,
-  type PageQuery,
+  type TimeRangeQuery,
   refuseFixed,
   toPage,
 } from '../common';
@@ -47,9 +47,12 @@ export class KeysService {
     });
   }
 
-  async list(caller: Actor, query: PageQuery): Promise<Page<KeyDto>> {
-    const { after, keyOf, ...order } = newestFirst(query, 'id');
-    const keys = await this.db.prisma.apiKey.findMany({ where: { ...after, id: await this.idsFor(caller) }, ...order });
+  async list(caller: Actor, query: TimeRangeQuery): Promise<Page<KeyDto>> {
+    const { bounds, keyOf, ...order } = newestFirst(query, 'id');
+    const keys = await this.db.prisma.apiKey.findMany({
+      where: { ...bounds, id: await this.idsFor(caller) },
+      ...order,
+    });
     return toPage(keys, query, keyOf, show);
   }
 

@@ -15,6 +15,7 @@ import {
 
 const optional = true;
 const MONTH_SECONDS = 30 * 86_400;
+const LARGEST_SQL_INTEGER = 2 ** 31 - 1;
 
 export class SourceObjectiveDto {
   @IntField('Alert when no event has come for this long.', { optional, min: 1, max: MONTH_SECONDS })
@@ -41,7 +42,7 @@ export class CreateSourceDto extends OptionalReasonDto {
     optional,
     nullable: true,
     min: 1,
-    max: MONTH_SECONDS,
+    max: LARGEST_SQL_INTEGER,
   })
   toleranceSeconds?: number | null;
 

@@ -1,7 +1,15 @@
 import { Body, Controller, Delete, Get, Patch, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
-import { AccountPageQuery, ApiPage, DeletedDto, IdParam, OptionalReasonDto, PageQuery, type Page } from '../common';
+import {
+  AccountPageQuery,
+  ApiPage,
+  DeletedDto,
+  IdParam,
+  OptionalReasonDto,
+  TimeRangeQuery,
+  type Page,
+} from '../common';
 import { CreateSourceDto, RefusalDto, SourceDto, UpdateSourceDto } from './source.dto';
 import { SourcesService } from './sources.service';
 
@@ -57,7 +65,7 @@ export class SourcesController {
   refusals(
     @Caller() caller: Actor,
     @IdParam('source') id: string,
-    @Query() query: PageQuery,
+    @Query() query: TimeRangeQuery,
   ): Promise<Page<RefusalDto>> {
     return this.sources.refusals(caller, id, query);
   }

@@ -13,7 +13,7 @@ import {
   idRange,
   newestFirst,
   type Page,
-  type PageQuery,
+  type TimeRangeQuery,
   refuseFixed,
   restoreValue,
   toPage,
@@ -58,8 +58,8 @@ export class SourcesService {
   }
 
   async list(caller: Actor, query: AccountPageQuery): Promise<Page<SourceDto>> {
-    const { after, keyOf, ...order } = newestFirst(query, 'id');
-    const where = { ...after, accountId: await this.scope.filter(caller, query.account) };
+    const { bounds, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...bounds, accountId: await this.scope.filter(caller, query.account) };
     const sources = await this.db.prisma.source.findMany({ where, ...order });
     return toPage(sources, query, keyOf, (source) => this.show(source));
   }
@@ -106,7 +106,7 @@ export class SourcesService {
     return { id, deleted: true };
   }
 
-  async refusals(caller: Actor, sourceId: string, query: PageQuery): Promise<Page<RefusalDto>> {
+  async refusals(caller: Actor, sourceId: string, query: TimeRangeQuery): Promise<Page<RefusalDto>> {
     await this.scope.source(caller, sourceId);
     const where = { sourceId, id: idRange(query) };
     const rows = await this.db.prisma.refusal.findMany({ where, orderBy: { id: 'desc' }, take: query.limit + 1 });

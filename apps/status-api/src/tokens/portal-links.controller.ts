@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Post, Query } from '@nestjs/common';
 import { ApiCreatedResponse, ApiOkResponse, ApiOperation, ApiTags } from '@nestjs/swagger';
 import { type Actor, Allow, Caller } from '@waybill/service';
-import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, PageQuery } from '../common';
+import { ApiPage, DeletedDto, IdParam, OptionalReasonDto, type Page, TimeRangeQuery } from '../common';
 import { PortalLinksService } from './portal-links.service';
 import { CreatePortalLinkDto, NewPortalLinkDto, PortalLinkDto } from './token.dto';
 
@@ -28,7 +28,7 @@ export class PortalLinksController {
   list(
     @Caller() caller: Actor,
     @IdParam('account') id: string,
-    @Query() query: PageQuery,
+    @Query() query: TimeRangeQuery,
   ): Promise<Page<PortalLinkDto>> {
     return this.links.list(caller, id, query);
   }

@@ -8,7 +8,7 @@ import {
   type DeletedDto,
   newestFirst,
   type Page,
-  type PageQuery,
+  type TimeRangeQuery,
   toPage,
 } from '../common';
 import type { CreatePortalLinkDto, NewPortalLinkDto, PortalLinkDto } from './token.dto';
@@ -45,10 +45,10 @@ export class PortalLinksService {
     });
   }
 
-  async list(caller: Actor, accountId: string, query: PageQuery): Promise<Page<PortalLinkDto>> {
+  async list(caller: Actor, accountId: string, query: TimeRangeQuery): Promise<Page<PortalLinkDto>> {
     await this.scope.account(caller, accountId);
-    const { after, keyOf, ...order } = newestFirst(query, 'id');
-    const where = { ...after, accountId, expiresAt: { gt: new Date(this.clock.now()) } };
+    const { bounds, keyOf, ...order } = newestFirst(query, 'id');
+    const where = { ...bounds, accountId, expiresAt: { gt: new Date(this.clock.now()) } };
     return toPage(await this.db.prisma.token.findMany({ where, ...order }), query, keyOf, show);
   }
 
