@@ -14,9 +14,9 @@ export function readMessages(socket: Socket, onMessage: (head: string, body: Buf
     while (rest) {
       const headEnd: number = rest.indexOf(END_OF_HEAD);
       if (headEnd === -1) return;
-      const head = rest.toString('latin1', 0, headEnd);
+      const head: string = rest.toString('latin1', 0, headEnd);
       const start = headEnd + END_OF_HEAD.length;
-      const end = start + Number(CONTENT_LENGTH.exec(head)?.[1] ?? 0);
+      const end: number = start + Number(CONTENT_LENGTH.exec(head)?.[1] ?? 0);
       if (rest.length < end) return;
       const body = rest.subarray(start, end);
       rest = rest.length > end ? rest.subarray(end) : undefined;

@@ -28,11 +28,14 @@ function draining(fullMessages: number): Trial {
       await seedBacklog(testbed, { events: [first, tally.events], accounts: [0, accounts] });
 
       run.progress('Draining');
+      const end = tally.deliveries + messages;
+      // The clock starts after this, since its fixed cost would count ten times as much against the smaller backlog.
+      await everyEndpoint('resume');
+      const left = end - tally.deliveries;
       const costs = testbed.watchCosts();
       const startMs = performance.now();
-      await everyEndpoint('resume');
       await testbed.verify();
-      return { [DRAINED]: messages / ((tally.lastArrivalMs - startMs) / 1000), ...costs(messages) };
+      return left === 0 ? {} : { [DRAINED]: left / ((tally.lastArrivalMs - startMs) / 1000), ...costs(left) };
     },
   };
 }
@@ -42,7 +45,7 @@ const large = draining(1_000_000);
 
 export const drain: Scenario = {
   name: 'drain',
-  summary: 'From resuming 100 paused endpoints until their last waiting message has arrived.',
+  summary: 'From when 100 paused endpoints have been resumed until their last waiting message has arrived.',
   trials: [small, large],
   headline: DRAINED,
   targets: [
