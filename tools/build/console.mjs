@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { isOutdated, root } from './workspace.mjs';
@@ -18,16 +18,24 @@ export async function buildConsole() {
   // Vite would otherwise follow the caller's NODE_ENV, and bundle React's far larger development build.
   process.env.NODE_ENV = 'production';
   const { build } = await import('vite');
-  await build({ root: app, logLevel: 'warn', configLoader: 'native', build: { outDir: output, emptyOutDir: true } });
-  compressAssets(join(output, 'assets'));
+  // The old files go only afterwards, since a Waybill that is running serves them meanwhile.
+  const bundle = await build({
+    root: app,
+    logLevel: 'warn',
+    configLoader: 'native',
+    build: { outDir: output, emptyOutDir: false },
+  });
+  const files = bundle.output.map(({ fileName }) => join(output, fileName));
+  files.filter((file) => /\.(js|css|svg)$/.test(file)).forEach(compress);
+  for (const name of readdirSync(join(output, 'assets'))) {
+    const file = join(output, 'assets', name);
+    if (!files.includes(file.replace(/\.(gz|br)$/, ''))) rmSync(file, { force: true });
+  }
   writeFileSync(stamp, '');
 }
 
-function compressAssets(folder) {
-  for (const name of readdirSync(folder).filter((name) => /\.(js|css|svg)$/.test(name))) {
-    const file = join(folder, name);
-    const content = readFileSync(file);
-    writeFileSync(`${file}.gz`, gzipSync(content, { level: 9 }));
-    writeFileSync(`${file}.br`, brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
-  }
+function compress(file) {
+  const content = readFileSync(file);
+  writeFileSync(`${file}.gz`, gzipSync(content, { level: 9 }));
+  writeFileSync(`${file}.br`, brotliCompressSync(content, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }));
 }

@@ -9,7 +9,13 @@ import { CopyAsCurl } from './copy-as-curl';
 import { explain } from './explain';
 
 /** What went out, what came back, and what that means. */
-export function AttemptEvidence({ attempt }: { attempt: Schemas['Attempt'] }): ReactNode {
+export function AttemptEvidence({
+  attempt,
+  children,
+}: {
+  attempt: Schemas['Attempt'];
+  children?: ReactNode;
+}): ReactNode {
   const { id, responseBody, errorDetail, statusCode } = attempt;
   const detail = useResource(['attempt', id], () => api.GET('/v1/attempts/{id}', byId(id)));
   const explanation = explain(attempt);
@@ -21,7 +27,7 @@ export function AttemptEvidence({ attempt }: { attempt: Schemas['Attempt'] }): R
           {explanation.check}
         </Callout>
       )}
-      {errorDetail && (
+      {errorDetail && !attempt.errorClass?.startsWith('http_') && (
         <div className="stack tight">
           <h4>Detail</h4>
           <Code label="Detail">{errorDetail}</Code>
@@ -33,6 +39,8 @@ export function AttemptEvidence({ attempt }: { attempt: Schemas['Attempt'] }): R
           <Code label="Response">{responseBody || <span className="quiet">No body</span>}</Code>
         </div>
       )}
+      <CopyAsCurl attempt={attempt} />
+      {children}
       <div className="stack tight">
         <h4>Request headers</h4>
         <Loaded query={detail} what="headers">
@@ -47,7 +55,6 @@ export function AttemptEvidence({ attempt }: { attempt: Schemas['Attempt'] }): R
           )}
         </Loaded>
       </div>
-      <CopyAsCurl attempt={attempt} />
     </>
   );
 }

@@ -18,7 +18,7 @@ interface AttemptHistoryProps {
   messageId: string;
   /** The attempt to show in full, where that is not the latest. */
   focusId?: string;
-  /** Goes between that attempt and the others. */
+  /** The payload, which all attempts share and only that one shows. */
   children: ReactNode;
 }
 
@@ -39,14 +39,16 @@ export function AttemptHistory({ messageId, focusId, children }: AttemptHistoryP
               <h3 className="attempt-head">
                 <AttemptHead attempt={shown} />
               </h3>
-              <AttemptEvidence attempt={shown} />
+              <AttemptEvidence attempt={shown}>{children}</AttemptEvidence>
             </section>
           ) : (
-            <p className="quiet small">No attempt has been made.</p>
+            <>
+              <p className="quiet small">No attempt has been made.</p>
+              {children}
+            </>
           )
         }
       </Loaded>
-      {children}
       {others.length > 0 && (
         <section className="stack tight">
           <h3>{shown === attempts[0] ? 'Earlier attempts' : 'Other attempts'}</h3>
@@ -92,7 +94,7 @@ function AttemptHead({ attempt }: { attempt: Attempt }): ReactNode {
       Attempt {attempt.attemptNumber}
       <ResultPill result={attempt} />
       {cause && <Pill label={cause} tone="neutral" />}
-      <span className="quiet small">
+      <span className="quiet">
         <Time at={attempt.startedAt} /> · {formatDuration(attempt.durationMs)}
       </span>
     </>

@@ -47,7 +47,7 @@ export function EventTypeDialog({ type, name }: { type?: Schemas['EventType']; n
         label="Versions"
         rows={8}
         placeholder={'[{ "version": "1", "schema": {}, "example": {} }]'}
-        hint="A payload that does not fit its version’s JSON Schema is held."
+        hint="A payload that does not fit its version’s JSON Schema is refused, or held if a source received it."
         defaultValue={jsonFieldText(type?.versions)}
       />
     </FormDialog>

@@ -19,6 +19,7 @@ interface TimeChartProps<Point> {
   format: (value: number) => string;
 }
 
+const TICK = { fill: 'var(--quiet)' };
 const hours = new Intl.DateTimeFormat('en', { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
 const days = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric' });
 
@@ -77,12 +78,14 @@ export function TimeChart<Point extends { at: string }>({
               dataKey="at"
               tickFormatter={(at: string) => ticks.format(new Date(at))}
               tickLine={false}
-              stroke="var(--edge-strong)"
+              axisLine={{ stroke: 'var(--edge-strong)' }}
+              tick={TICK}
               minTickGap={48}
               height={22}
             />
             <YAxis
-              width={54}
+              width="auto"
+              tick={TICK}
               tickFormatter={(value: number) => format(value).replace(' ', '\u00a0')}
               tickLine={false}
               axisLine={false}
@@ -102,7 +105,7 @@ export function TimeChart<Point extends { at: string }>({
                   dataKey={one.value}
                   stroke={paint(one)}
                   strokeWidth={1.75}
-                  dot={{ r: 1.5, fill: paint(one), strokeWidth: 0 }}
+                  dot={{ r: 2, fill: paint(one), strokeWidth: 0 }}
                   isAnimationActive={false}
                 />
               ),

@@ -6,7 +6,7 @@ import { Stats } from '../design/facts';
 import { Callout } from '../design/notice';
 import { WAIT_REASONS } from '../messages/states';
 import { countOf, formatCount, formatDuration, formatRelative, formatShare } from '../text/format';
-import { useHealth } from './use-endpoint';
+import { isFailing, useHealth } from './use-endpoint';
 
 type Health = Schemas['EndpointHealth'];
 
@@ -41,11 +41,11 @@ function Trouble({
       </Callout>
     );
   }
-  if (consecutiveFailures === 0 && !waitReason) return null;
+  if (!isFailing(health) && !waitReason) return null;
   const explanation = explain({ statusCode: null, errorClass: topError });
   return (
     <div className="stack tight">
-      {consecutiveFailures > 0 && (
+      {isFailing(health) && (
         <Callout
           tone="bad"
           title={`${countOf(consecutiveFailures, 'failure')} in a row${failingSince ? `, starting ${formatRelative(failingSince)}` : ''}`}

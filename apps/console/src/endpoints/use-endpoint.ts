@@ -9,3 +9,8 @@ export function useEndpoint(id: string, everyMs?: number): Loadable<Schemas['End
 export function useHealth(id: string, everyMs?: number): Loadable<Schemas['EndpointHealth']> {
   return useResource(['health', id], () => api.GET('/v1/endpoints/{id}/health', byId(id)), { everyMs });
 }
+
+/** One or two failures in a row are everyday life. */
+export function isFailing({ consecutiveFailures }: Schemas['EndpointHealth']): boolean {
+  return consecutiveFailures >= 3;
+}

@@ -65,8 +65,7 @@ function ActionDialog({ id, action }: { id: string; action: keyof typeof ACTIONS
 export function ReplayWarning(): ReactNode {
   return (
     <Callout tone="warn" title="The identical event is sent again, under the same id">
-      A receiver that remembers each <code>webhook-id</code> ignores one that it has handled. One that does not will act
-      on it twice.
+      A receiver that remembers the ids it has handled will ignore it. One that does not may act on it twice.
     </Callout>
   );
 }

@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import type { Schemas } from '@waybill/client';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { Link } from 'wouter';
 import { AttemptHistory } from '../attempts/attempt-history';
 import { api, byId } from '../data/api';
@@ -58,10 +58,15 @@ function MessageDetail({ message, attemptId }: { message: Schemas['Message']; at
   const queryClient = useQueryClient();
 
   // Only the message is polled. When it moves on, its attempts and the table beside it follow.
+  const progress = `${state} ${attemptCount}`;
+  const seen = useRef(progress);
   useEffect(() => {
-    for (const name of ['messages', 'attempts', 'trace'])
-      void queryClient.invalidateQueries({ queryKey: [name] }, { cancelRefetch: false });
-  }, [queryClient, state, attemptCount]);
+    if (seen.current === progress) return;
+    seen.current = progress;
+    for (const queryKey of [['messages'], ['attempts'], ['trace']]) {
+      void queryClient.cancelQueries({ queryKey }).then(() => queryClient.invalidateQueries({ queryKey }));
+    }
+  }, [queryClient, progress]);
 
   return (
     <>
@@ -84,7 +89,7 @@ function MessageDetail({ message, attemptId }: { message: Schemas['Message']; at
               <Link href={`/endpoints/${endpointId}`}>{endpoint.data?.url ?? endpointId}</Link>
             ),
           Created: <Time at={message.enqueuedAt} />,
-          Version: message.payloadVersion,
+
           'Ordering key': message.orderingKey,
           Cause: !isPortal && terminalReason && inWords(terminalReason),
         }}

@@ -29,7 +29,7 @@ export function MessageStanding({ message }: { message: Schemas['Message'] }): R
         tone={state === 'retrying' ? 'warn' : 'neutral'}
         title={isAhead ? `${next} ${formatRelative(nextAt)}, at ${formatTime(nextAt)}` : 'Waiting to be sent'}
       >
-        {waiting && WAIT_REASONS[waiting.reason]}
+        {waiting && waiting.reason !== 'backoff' && WAIT_REASONS[waiting.reason]}
       </Callout>
     );
   }

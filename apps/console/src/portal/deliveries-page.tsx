@@ -7,6 +7,7 @@ import { DialogButton } from '../design/dialog';
 import { Callout } from '../design/notice';
 import { Page } from '../design/page';
 import { EventTypeFilter, FilterBar, SelectFilter, useFilters } from '../filters/filter-bar';
+import { LiveTail, useTailInterval } from '../filters/live-tail';
 import { TimeFilter } from '../filters/time-filter';
 import { useUrlState } from '../filters/url-state';
 import { TextField } from '../forms/fields';
@@ -23,7 +24,7 @@ const { time, type, status, attempts, duration } = MESSAGE_COLUMNS;
 export function DeliveriesPage(): ReactNode {
   const { get, hrefWith } = useUrlState();
   const [filters, isFiltered] = useFilters(MESSAGE_FILTERS);
-  const list = useMessages(filters, 5000);
+  const list = useMessages(filters, useTailInterval());
   const endpoints = useEndpoints();
   const chosen = endpoints.filter(({ id }) => id === (filters.endpoint ?? id));
   const actions = (
@@ -51,7 +52,7 @@ export function DeliveriesPage(): ReactNode {
             </p>
           </Callout>
         ))}
-      <FilterBar names={MESSAGE_FILTERS}>
+      <FilterBar names={MESSAGE_FILTERS} tail={<LiveTail />}>
         <SelectFilter name="state" label="Status" any="Any status" options={STATE_CHOICES} />
         <TimeFilter />
         <EventTypeFilter />

@@ -50,7 +50,7 @@ export function formatTime(at: string): string {
 export function formatRelative(at: string, nowMs = Date.now()): string {
   const aheadMs = Date.parse(at) - nowMs;
   const unit = UNITS.find(([, size]) => Math.abs(aheadMs) >= size);
-  if (!unit) return 'now';
+  if (!unit) return aheadMs > 0 ? 'in a moment' : 'just now';
   const span = `${Math.round(Math.abs(aheadMs) / unit[1])} ${unit[0]}`;
   return aheadMs > 0 ? `in ${span}` : `${span} ago`;
 }
