@@ -1,0 +1,37 @@
+export interface OutgoingEvent {
+  account: string;
+  type: string;
+  /** Bytes and strings go as they are. Anything else is written as JSON. */
+  payload: unknown;
+  /** `application/json` unless given, or `application/octet-stream` for bytes. */
+  contentType?: string;
+  /** Generated when left out. Derive it from your own record, and it covers a restart of your process too. */
+  idempotencyKey?: string;
+  version?: string;
+  orderingKey?: string;
+  traceparent?: string;
+}
+
+export interface SealedEvent extends Omit<OutgoingEvent, 'payload'> {
+  body: Uint8Array<ArrayBuffer>;
+  contentType: string;
+  idempotencyKey: string;
+}
+
+/** Fixes the bytes and the key once: a retry with other bytes would be a conflict, and with another key a duplicate. */
+export function seal({ payload, ...event }: OutgoingEvent): SealedEvent {
+  if (payload === undefined) throw new TypeError('An event needs a payload.');
+  const bytes = copyOfBytes(payload);
+  return {
+    ...event,
+    body: bytes ?? new TextEncoder().encode(typeof payload === 'string' ? payload : JSON.stringify(payload)),
+    contentType: event.contentType ?? (bytes ? 'application/octet-stream' : 'application/json'),
+    idempotencyKey: event.idempotencyKey ?? crypto.randomUUID(),
+  };
+}
+
+function copyOfBytes(payload: unknown): Uint8Array<ArrayBuffer> | undefined {
+  if (payload instanceof ArrayBuffer) return new Uint8Array(payload).slice();
+  if (!ArrayBuffer.isView(payload)) return undefined;
+  return new Uint8Array(payload.buffer, payload.byteOffset, payload.byteLength).slice();
+}
