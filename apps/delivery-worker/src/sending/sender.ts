@@ -97,10 +97,10 @@ export class Sender {
 }
 
 function headersOf(lease: LeasedMessage, nowMs: number): Record<string, string> {
-  const { eventId, type, version, sourceId, contentType, messageId, attemptNumber } = lease;
+  const { eventId, type, version, sourceId, authentication, contentType, messageId, attemptNumber } = lease;
   const headers = lease.headers === null ? null : (JSON.parse(lease.headers) as Record<string, string>);
   return deliveryHeaders({
-    event: { id: eventId, type, version, sourceId, contentType, headers },
+    event: { id: eventId, type, version, sourceId, authentication, contentType, headers },
     messageId,
     attemptNumber,
     nowMs,

@@ -5,7 +5,7 @@ const MOST_JITTER = 0.2;
 const LONGEST_REST_MS = 5 * MINUTE_MS;
 
 export interface NextStep {
-  /** `gone` disables the endpoint, and the message waits for it to be resumed. */
+  /** A 410 disables the endpoint, and with `gone` the message waits for it to be resumed. */
   verdict: 'delivered' | 'retry' | 'exhausted' | 'failed' | 'gone';
   retryAtMs?: number;
   /** The endpoint's `Retry-After`, which binds probes too. */
@@ -34,8 +34,8 @@ export interface AttemptFacts {
 export function nextStep(attempt: AttemptFacts, policy: RetryPolicy): NextStep {
   const { statusCode, nowMs } = attempt;
   if (statusCode !== null && statusCode >= 200 && statusCode < 300) return { verdict: 'delivered' };
-  if (statusCode === 410) return { verdict: 'gone', retryAtMs: nowMs };
   if (statusCode !== null && policy.permanentStatuses.includes(statusCode)) return { verdict: 'failed' };
+  if (statusCode === 410) return { verdict: 'gone', retryAtMs: nowMs };
 
   const askedMs = retryAfterMs(attempt.retryAfter, nowMs);
   const asked: Partial<NextStep> = {};

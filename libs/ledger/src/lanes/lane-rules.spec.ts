@@ -226,6 +226,66 @@ describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
     expect(idsOf(await lane.drain(500))).toEqual([a1, a2]);
   });
 
+  describe('a change of rules', () => {
+    const change = (lane, data) => db.prisma.endpoint.update({ where: { id: lane.endpointId }, data });
+
+    it('applies a new rate to the very next request', async () => {
+      const lane = await openLane(db, { ratePerSecond: 0.01 });
+      await lane.publish(2);
+      expect(await lane.drain(200)).toHaveLength(1);
+      await change(lane, { ratePerSecond: 1 });
+      lane.clock.advance(900);
+      expect(await lane.drain(200)).toHaveLength(0);
+      lane.clock.advance(200);
+      expect(await lane.drain(200)).toHaveLength(1);
+    });
+
+    it('frees every key when the endpoint is no longer ordered', async () => {
+      const lane = await openLane(db, { ordered: true, retrySchedule: [600], maxConcurrency: 100 });
+      await lane.publish(250, { orderingKey: 'a' });
+      await lane.drain(500);
+      await change(lane, { ordered: false });
+      expect(await isSwept(lane)).toBe(true);
+      expect(await lane.drain(200)).toHaveLength(249);
+      lane.clock.advance(600_000);
+      expect(await lane.drain(200)).toHaveLength(1);
+    });
+
+    it('closes an open breaker that is turned off', async () => {
+      const lane = await openLane(db, { breakerThreshold: 1, maxConcurrency: 1 });
+      await lane.publish(3);
+      await lane.drain(500);
+      await change(lane, { breakerThreshold: 0 });
+      expect(await lane.drain(200)).toHaveLength(2);
+    });
+  });
+
+  it('does not lease again at once a probe that could not be started', async () => {
+    const lane = await openLane(db, { breakerThreshold: 1 });
+    await lane.publish();
+    await lane.drain(500);
+    lane.clock.advance(5000);
+    const [lease] = await lane.worker.turn();
+    const { leases } = await lane.worker.take({ unsent: [{ lease, dueAtMs: lane.clock.now() + 5000 }] });
+    expect(leases).toEqual([]);
+  });
+
+  it('both fails the message and disables the endpoint where 410 is listed as permanent', async () => {
+    const lane = await openLane(db, { permanentStatuses: [410] });
+    const [id] = await lane.publish();
+    await lane.drain(410);
+    expect([(await lane.message(id)).state, await setState(lane, 'active')]).toEqual(['failed', 'disabled']);
+  });
+
+  it('leaves a deleted endpoint to be found by the sweep while only held messages remain', async () => {
+    const lane = await openLane(db);
+    await lane.publish(3, { held: true });
+    await db.prisma.endpoint.delete({ where: { id: lane.endpointId } });
+    const close = () => closeLane(db, { endpointId: lane.endpointId, limit: 2 });
+    expect([await close(), await isSwept(lane)]).toEqual([false, true]);
+    expect([await close(), await close(), await isSwept(lane)]).toEqual([false, true, false]);
+  });
+
   describe('replays and holds', () => {
     it('sends live messages before replays and backfills', async () => {
       const lane = await openLane(db, { maxConcurrency: 1 });

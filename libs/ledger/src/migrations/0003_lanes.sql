@@ -14,13 +14,15 @@ create table lanes (
   ramp integer,
   -- True from the breaker's closing until every scheduled retry has been brought forward.
   catching_up boolean not null default false,
+  -- True from `ordered` being turned off until no message waits behind its key.
+  freeing_keys boolean not null default false,
   resting_until timestamptz,
   -- When ratePerSecond next allows a request.
   next_send_at timestamptz,
   -- The last moment at which the lane's own rules are known to have held its messages back.
   unblocked_at timestamptz
 ) with (fillfactor = 50);
-create index on lanes (catching_up) where catching_up;
+create index on lanes (catching_up) where catching_up or freeing_keys;
 
 create table due (
   endpoint_id identifier not null,

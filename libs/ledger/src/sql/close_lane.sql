@@ -1,8 +1,9 @@
 -- Cancels some of what a deleted endpoint left behind. Returns true when nothing is left.
--- Workers find a lane by its rows in `due`, so those go last, and they finish what a caller leaves.
+-- Workers finish what a caller leaves. They find a lane by its rows in `due`, so one always stays until the end.
 create or replace function close_lane(p_endpoint_id text, p_limit integer) returns boolean language plpgsql
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
+  c_no_message constant uuid := '00000000-0000-0000-0000-000000000000';
   v_ids uuid[];
   v_id uuid;
 begin
@@ -27,5 +28,10 @@ begin
     perform cancel_message(v_id, 'endpoint_deleted');
     update messages set next_attempt_at = null where id = v_id;
   end loop;
-  return cardinality(v_ids) < p_limit and not exists (select from leases where endpoint_id = p_endpoint_id);
+  if cardinality(v_ids) = p_limit then
+    insert into due (endpoint_id, background, due_at, message_id, event_id, payload_bytes)
+    values (p_endpoint_id, true, 'epoch', c_no_message, c_no_message, 0) on conflict do nothing;
+    return false;
+  end if;
+  return not exists (select from leases where endpoint_id = p_endpoint_id);
 end $$;

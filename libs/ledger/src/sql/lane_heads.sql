@@ -15,7 +15,7 @@ set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set j
   )
   select head.endpoint_id, e.account_id, head.background, head.message_id, head.due_at,
     coalesce(e.state = 'active' and coalesce(rules.opens_at <= p_now, true)
-      and (head.due_at <= p_now or l.next_probe_at is not null or l.catching_up), false),
+      and (head.due_at <= p_now or l.next_probe_at is not null or l.catching_up or l.freeing_keys), false),
     greatest(least(head.due_at, p_now), rules.opens_at, l.unblocked_at),
     case when l.next_probe_at is not null then 1 else least(e.max_concurrency, l.ramp) end
   from head

@@ -15,7 +15,8 @@ declare
   v_turn bigint := nextval('turns');
 begin
   with lane as materialized (
-    select w.id, w.place, w.quota, w.slow is true as slow, e.revision, e.rate_per_second, l.catching_up,
+    select w.id, w.place, w.quota, w.slow is true as slow, e.revision, e.rate_per_second,
+      l.catching_up or l.freeing_keys as unfinished,
       e.state = 'active' as active, l.next_probe_at is not null as probing, live.oldest_turn, rules.*,
       to_timestamp(w.live_mark / 1000) as live_mark, to_timestamp(w.background_mark / 1000) as background_mark,
       live.count + w.ended >= rules.most as was_full, l.unblocked_at,
@@ -76,14 +77,14 @@ begin
     from judged where taken
     returning leases
   ), outcome as materialized (
-    select id, revision, active, opens_at, was_full, catching_up, oldest_turn,
+    select id, revision, active, opens_at, was_full, unfinished, oldest_turn,
       count(*) filter (where taken) as taken, bool_or(not taken) is true as more,
       paced_from + make_interval(secs => nullif(count(*) filter (where taken), 0) * c_rate_stretch / rate_per_second)
         as next_send_at,
       min(due_at) filter (where not background and not probing) as live_head,
       min(due_at) filter (where background and not probing) as background_head
     from judged
-    group by id, revision, active, opens_at, was_full, catching_up, oldest_turn, paced_from, rate_per_second
+    group by id, revision, active, opens_at, was_full, unfinished, oldest_turn, paced_from, rate_per_second
   ), noted as (
     -- A lane that was at its limit and is now left below it: a later turn could not tell why its messages waited.
     update lanes l set next_send_at = coalesce(o.next_send_at, l.next_send_at),
@@ -92,7 +93,7 @@ begin
   )
   select
     (select json_agg(told) from (
-      select id as "endpointId", revision, more or (catching_up and active) as more,
+      select id as "endpointId", revision, more or (unfinished and active) as more,
         coalesce(oldest_turn, case when taken > 0 then v_turn end) as "leaseMark",
         milliseconds(live_head) as "liveHeadMs", milliseconds(background_head) as "backgroundHeadMs",
         case when active and greatest(opens_at, next_send_at) > p_now

@@ -78,7 +78,7 @@ begin
   )
   select array_agg(message), array_agg(message) filter (where unsettled),
     json_agg(json_build_object('id', id, 'endpoint', endpoint, 'message', message, 'verdict', verdict, 'probe', probe,
-      'rest_until', rest_until)) filter (where verdict <> 'interrupted' and endpoint in (select endpoint from troubled))
+      'status', status, 'rest_until', rest_until)) filter (where verdict <> 'interrupted' and endpoint in (select endpoint from troubled))
   into v_recorded, v_unsettled, v_troubled from changed;
 
   foreach v_message in array coalesce(v_unsettled, '{}') loop

@@ -7,7 +7,7 @@ create or replace function settle_and_lease(
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off
 set enable_hashjoin = off set enable_mergejoin = off set jit = off as $$
 declare
-  v_endpoint text;
+  v_lane lanes;
 begin
   perform lock_worker(p_worker);
   if not exists (select from heartbeats where id = p_worker and epoch = p_epoch) then
@@ -17,8 +17,10 @@ begin
 
   if p_attempts is not null then o_recorded := record_attempts(p_now, p_worker, p_attempts); end if;
   if p_unsent is not null then perform give_back_leases(p_unsent); end if;
-  for v_endpoint in select endpoint_id from lanes where catching_up loop
-    if v_endpoint = any (p_endpoint_ids) then perform bring_retries_forward(v_endpoint, p_now); end if;
+  for v_lane in select * from lanes where catching_up or freeing_keys loop
+    continue when v_lane.endpoint_id <> all (p_endpoint_ids);
+    if v_lane.catching_up then perform bring_retries_forward(v_lane.endpoint_id, p_now); end if;
+    if v_lane.freeing_keys then perform free_keys(v_lane.endpoint_id, p_now); end if;
   end loop;
   select * into o_lanes, o_leases from lease_messages(p_now, p_worker, p_lanes, p_large_bytes, p_byte_rooms);
 end $$;

@@ -24,7 +24,8 @@ begin
     v_disable := null;
 
     for a in
-      select * from json_to_recordset(v_attempts) as (id uuid, message uuid, verdict text, probe boolean, rest_until timestamptz)
+      select * from json_to_recordset(v_attempts)
+        as (id uuid, message uuid, verdict text, probe boolean, status smallint, rest_until timestamptz)
     loop
       if a.verdict = 'delivered' then
         if l.next_probe_at is not null then
@@ -58,7 +59,7 @@ begin
           uuid_time(a.id) + least(c_first_probe * (1 << least(l.probes, 4)), c_longest_probe));
       end if;
 
-      if a.verdict = 'gone' then
+      if a.status = 410 then
         v_disable := 'The endpoint answered 410 Gone.';
       elsif l.failing_since <= p_now - c_disable_after and l.consecutive_failures >= c_disable_failures then
         v_disable := 'Every attempt has failed for five days.';
