@@ -10,7 +10,7 @@ export async function startS3(bucket: string): Promise<string> {
     port: 0,
     silent: true,
     directory: tempFolder(),
-    configureBuckets: [{ name: bucket }],
+    configureBuckets: [{ name: bucket, configs: [] }],
   });
   const { port } = await server.run();
   onCleanUp(() => server.close());
