@@ -9,6 +9,7 @@ import { HistoryModule } from './history';
 import { JobsModule } from './jobs/jobs.module';
 import { KeysModule } from './keys/keys.module';
 import { OpenApiModule } from './openapi/openapi.module';
+import { PagesModule } from './pages';
 import { ReplaysModule } from './replays/replays.module';
 import { SourcesModule } from './sources/sources.module';
 import { TokensModule } from './tokens/tokens.module';
@@ -29,6 +30,7 @@ import { TokensModule } from './tokens/tokens.module';
     TokensModule,
     AuditLogModule,
     OpenApiModule,
+    PagesModule,
   ],
 })
 export class StatusApiModule {}
