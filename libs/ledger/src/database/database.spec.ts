@@ -102,6 +102,23 @@ describe('with a server', () => {
     expect(isDatabaseUnavailable(await failureOf(db.transaction(work)))).toBe(true);
   });
 
+  it.each([
+    { name: 'a transaction', stall: (db, sql, wait) => db.transaction((tx) => tx.query(sql).then(wait)) },
+    {
+      name: 'a Prisma transaction',
+      stall: (db, sql, wait) => db.prismaTransaction((tx) => tx.$executeRawUnsafe(sql).then(wait)),
+    },
+  ])('frees the locks of $name whose process has frozen', async ({ stall }) => {
+    const frozen = await connectDatabase(url, { idleTransactionMs: 1000 });
+    const worker = await connectDatabase(url);
+    const lock = `select lock_lanes('{shared}')`;
+
+    const error = await failureOf(stall(frozen, lock, () => worker.query(lock)));
+
+    expect(isDatabaseUnavailable(error)).toBe(true);
+    expect(error.message).not.toMatch(/Query read timeout|expired transaction/);
+  });
+
   it('never hands out a connection that is still in a transaction', async () => {
     const db = await connectDatabase(url, { poolSize: 1 });
     const client = await db.pool.connect();

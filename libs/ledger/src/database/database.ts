@@ -1,6 +1,6 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type { Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg';
-import { PrismaClient } from '../generated/client';
+import { type Prisma, PrismaClient } from '../generated/client';
 
 /** `query_timeout` replaces the pool's time limit, in milliseconds, for this statement. */
 export type Statement = string | (QueryConfig & { query_timeout?: number });
@@ -13,6 +13,7 @@ export interface DatabaseParts {
   pool: Pool;
   readPool?: Pool;
   embedded?: boolean;
+  idleTransactionMs?: number;
   /** Runs once the pools have ended. */
   afterClose?: () => Promise<void>;
 }
@@ -27,14 +28,18 @@ export class Database implements Queryable {
   readonly embedded: boolean;
   /** A small pool with a time limit, so that people's searches cannot starve receipt and delivery. */
   readonly reads: Database;
+  private readonly limitIdling: string;
   private readonly afterClose?: () => Promise<void>;
   private closing?: Promise<void>;
 
-  constructor({ pool, readPool, embedded = false, afterClose }: DatabaseParts) {
+  constructor({ pool, readPool, embedded = false, idleTransactionMs = 0, afterClose }: DatabaseParts) {
     this.pool = pool;
     this.embedded = embedded;
     this.afterClose = afterClose;
-    this.reads = readPool ? new Database({ pool: readPool }) : this;
+    // A process that freezes or loses its host in a transaction would keep its locks, and one lane's lock stops every
+    // worker's turn. Set for each transaction, since PgBouncer keeps no session.
+    this.limitIdling = `set local idle_in_transaction_session_timeout = ${idleTransactionMs}`;
+    this.reads = readPool ? new Database({ pool: readPool, idleTransactionMs }) : this;
     const { connectionTimeoutMillis: maxWait, query_timeout: timeout = maxWait } = pool.options;
     this.prisma = new PrismaClient({
       adapter: new PrismaPg(pool),
@@ -51,7 +56,7 @@ export class Database implements Queryable {
   async transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result> {
     const client = await this.pool.connect();
     try {
-      await client.query('begin');
+      await client.query(`begin; ${this.limitIdling}`);
       const result = await work(queryable(client));
       const { command } = await client.query('commit');
       // PostgreSQL answers the commit of a failed transaction with a rollback, and no error.
@@ -64,6 +69,14 @@ export class Database implements Queryable {
     } finally {
       client.release();
     }
+  }
+
+  /** The same, for work that needs Prisma's models. */
+  prismaTransaction<Result>(work: (tx: Prisma.TransactionClient) => Promise<Result>): Promise<Result> {
+    return this.prisma.$transaction(async (tx) => {
+      await tx.$executeRawUnsafe(this.limitIdling);
+      return work(tx);
+    });
   }
 
   close(): Promise<void> {

@@ -14,6 +14,8 @@ export interface DatabaseOptions {
   queryTimeoutMs?: number;
   /** The same for `db.reads`. */
   readTimeoutMs?: number;
+  /** How long the server lets a transaction wait for its next statement before ending it. */
+  idleTransactionMs?: number;
   /** Shown in `pg_stat_activity`. */
   applicationName?: string;
   /** Told of failures that no caller sees, such as an idle connection breaking. */
@@ -28,6 +30,7 @@ export async function openDatabase(location: DatabaseLocation, options: Database
     connectTimeoutMs = 5 * SECOND_MS,
     queryTimeoutMs = 20 * SECOND_MS,
     readTimeoutMs = 10 * SECOND_MS,
+    idleTransactionMs = 10 * SECOND_MS,
     applicationName = 'waybill',
     onError,
   } = options;
@@ -40,6 +43,7 @@ export async function openDatabase(location: DatabaseLocation, options: Database
     onError,
   };
   return new Database({
+    idleTransactionMs,
     pool: createPool({ ...server, max: poolSize, query_timeout: queryTimeoutMs }),
     readPool: createPool({
       ...server,
