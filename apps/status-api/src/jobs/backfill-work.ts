@@ -10,6 +10,7 @@ import {
   type Uuid,
 } from '@waybill/domain';
 import { backfillMessages, Database, type Endpoint, type StoredPayload } from '@waybill/ledger';
+import { CoreSettings } from '@waybill/service';
 import { TEST_EVENT_TYPE } from '../endpoints/test-events';
 import { claimPayloads } from '../replays/claim-payloads';
 import { type Batch, BATCH_SIZE, type JobWork, type Span } from './job-work';
@@ -42,6 +43,7 @@ export class BackfillWork implements JobWork {
   constructor(
     private readonly db: Database,
     private readonly vault: PayloadVault,
+    private readonly settings: CoreSettings,
   ) {}
 
   async estimate(endpoint: Endpoint, { after, before }: Span): Promise<JobEstimateDto> {
@@ -73,7 +75,7 @@ export class BackfillWork implements JobWork {
     return {
       nextCursor: events[BATCH_SIZE - 1]?.id,
       queue: async (tx, nowMs) => {
-        const claimed = await claimPayloads(tx, eventIds);
+        const claimed = await claimPayloads(tx, eventIds, nowMs - this.settings.payloadRetentionMs);
         const pairs = eventIds
           .filter((id) => claimed.has(id))
           .map((eventId) => ({ eventId, messageId: newUuid(nowMs) }));

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { DEAD_LETTER_STATES, type Uuid } from '@waybill/domain';
 import { changeMessages, Database, type Endpoint } from '@waybill/ledger';
+import { CoreSettings } from '@waybill/service';
 import { claimPayloads } from '../replays/claim-payloads';
 import { type Batch, BATCH_SIZE, type JobWork, type Span } from './job-work';
 import type { JobEstimateDto } from './job.dto';
@@ -13,7 +14,10 @@ const DEAD_LETTERS = `messages where endpoint_id = $1 and account_id = $2 and id
 export class RecoverWork implements JobWork {
   readonly action = 'message.replay';
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly settings: CoreSettings,
+  ) {}
 
   async estimate({ id, accountId }: Endpoint, { after, before }: Span): Promise<JobEstimateDto> {
     const [row] = await this.db.reads.query<{ total: number }>(
@@ -39,6 +43,7 @@ export class RecoverWork implements JobWork {
         const claimed = await claimPayloads(
           tx,
           letters.map(({ eventId }) => eventId),
+          nowMs - this.settings.payloadRetentionMs,
         );
         const messageIds = letters.filter(({ eventId }) => claimed.has(eventId)).map((letter) => letter.id);
         const changes = await changeMessages(tx, { action: 'replay', messageIds, nowMs });

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Broker } from '@waybill/broker';
 import { Clock, formatId, Problem, type Uuid } from '@waybill/domain';
 import { changeMessages, Database, type Message, type MessageChange, type Queryable } from '@waybill/ledger';
-import type { Actor } from '@waybill/service';
+import { type Actor, CoreSettings } from '@waybill/service';
 import { AccountScope, admits, Allowances, Audit, notFound, uuidOf } from '../common';
 import { claimPayloads } from './claim-payloads';
 import { showChange } from './message-actions';
@@ -29,6 +29,7 @@ export class ReplaysService {
     private readonly allowances: Allowances,
     private readonly audit: Audit,
     private readonly broker: Broker,
+    private readonly settings: CoreSettings,
     private readonly clock: Clock,
   ) {}
 
@@ -73,6 +74,7 @@ export class ReplaysService {
     const claimed = await claimPayloads(
       tx,
       messages.map(({ eventId }) => eventId),
+      this.clock.now() - this.settings.payloadRetentionMs,
     );
     const barredBy = ({ eventId, state }: Message): SkipCode | undefined => {
       if (!claimed.has(eventId)) return 'payload_expired';

@@ -1,4 +1,4 @@
-import { MINUTE_MS } from '@waybill/domain';
+import { DAY_MS, MINUTE_MS } from '@waybill/domain';
 import { testEnv } from '@waybill/testing';
 import { refusal, startStatusApi, type StatusApi } from '../status-api.fixture';
 
@@ -92,4 +92,12 @@ it('limits the replays of each account across processes', async () => {
 
   w.clock.advance(30_000);
   expect((await replay(second)).status).toBe(202);
+});
+
+it('replays only a dead letter once the retention of payloads is over, though nothing has been dropped', async () => {
+  const endpoint = await w.endpoint();
+  const [[delivered], [dead]] = [await w.finished(endpoint, 'delivered'), await w.finished(endpoint, 'failed')];
+  w.clock.advance(7 * DAY_MS + 1);
+  expect(await act(delivered.id, 'replay')).toMatchObject(refusal(410, 'payload_expired'));
+  expect((await act(dead.id, 'replay')).status).toBe(202);
 });
