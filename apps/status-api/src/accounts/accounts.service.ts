@@ -6,6 +6,7 @@ import { type Actor, Keyring } from '@waybill/service';
 import {
   AccountScope,
   Audit,
+  changedFields,
   changesTo,
   checkMaskedPaths,
   ConfigurationStore,
@@ -89,8 +90,11 @@ export class AccountsService {
         ...this.alertColumns(caller, { alertUrl, alertSecret }, before),
         ...('ownerEmail' in changes && { ownerEmailConfirmed: caller.role !== 'portal' || !changes.ownerEmail }),
       };
-      const account = await tx.account.update({ where: { id }, data });
-      const fields = Object.keys(changes);
+      const fields = changedFields(changes, {
+        before: this.openAlerts(before),
+        after: this.openAlerts({ ...before, ...data }),
+      });
+      const account = fields.length === 0 ? before : await tx.account.update({ where: { id }, data });
       if (fields.length > 0)
         await record({ action: 'account.update', target: id, accountId: id, reason, detail: { fields } });
       return this.show(caller, account, { withSecret: Boolean(alertUrl) });
@@ -139,6 +143,10 @@ export class AccountsService {
       maxBacklog: account.maxBacklog,
       createdAt: account.createdAt,
     };
+  }
+
+  private openAlerts({ sealedAlertUrl, sealedAlertSecret }: AlertColumns): Changes {
+    return { alertUrl: this.open(sealedAlertUrl), alertSecret: this.open(sealedAlertSecret) };
   }
 
   private seal(text: string): Buffer<ArrayBuffer> {

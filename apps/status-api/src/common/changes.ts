@@ -11,6 +11,14 @@ export function changesTo<Patch extends object>(shown: object, patch: Patch): Pa
   ) as Partial<Patch>;
 }
 
+/** The names of the changes, less the write-only ones that repeat what is stored, which `changesTo` cannot see. */
+export function changedFields(changes: object, secrets: { before: object; after: object }): string[] {
+  const [before, after] = [asJson(secrets.before), asJson(secrets.after)];
+  return Object.keys(changes).filter(
+    (name) => !(name in secrets.after) || !isDeepStrictEqual(before[name], after[name]),
+  );
+}
+
 /** Refuses changes to fields that are fixed at creation. */
 export function refuseFixed<Changes extends object, Field extends string>(
   changes: Changes,

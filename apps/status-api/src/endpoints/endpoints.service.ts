@@ -14,6 +14,7 @@ import { type Account, closeLane, Database, type Endpoint, resetLane } from '@wa
 import { type Actor, Keyring } from '@waybill/service';
 import {
   AccountScope,
+  changedFields,
   changesTo,
   ConfigurationStore,
   type DeletedDto,
@@ -126,18 +127,21 @@ export class EndpointsService {
     const fromPortal = caller.role === 'portal';
     const change = fromPortal ? changeSecretsFromPortal : changeSecrets;
     const { endpoint, moved } = await this.store.editAccount(caller, { accountId, noun: 'endpoint' }, async (edit) => {
-      const before = this.keyring.openJson<EndpointSecrets>((await lockEndpoint(edit, seen)).sealedSecrets);
+      const stored = await lockEndpoint(edit, seen);
+      const before = this.keyring.openJson<EndpointSecrets>(stored.sealedSecrets);
       const after = change(before, { url, secret, headers, extraSignature, tls });
       const moved = after.url !== before.url;
+      const fields = changedFields(changes, { before, after });
+      if (fields.length === 0) return { endpoint: stored, moved };
+
       const data = { ...columns, ...this.secretColumns(after), filter: filter && checkFilter(filter) };
       const endpoint = await edit.tx.endpoint.update({
         where: { id },
         data: { ...data, urlFromPortal: moved ? fromPortal : undefined },
       });
       if (moved) await resetLane(edit.sql, { endpointId: id, nowMs: this.clock.now() });
-      const detail = { fields: Object.keys(changes), host: moved ? endpoint.host : undefined };
-      if (detail.fields.length > 0)
-        await edit.record({ action: 'endpoint.update', target: id, accountId, reason, detail });
+      const detail = { fields, host: moved ? endpoint.host : undefined };
+      await edit.record({ action: 'endpoint.update', target: id, accountId, reason, detail });
       return { endpoint, moved };
     });
     // A new URL or a raised limit may let waiting messages go.

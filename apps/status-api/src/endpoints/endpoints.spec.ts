@@ -47,6 +47,26 @@ describe('endpoints', () => {
     expect(seen).not.toContain(secret);
   });
 
+  it('changes and audits nothing when the same credentials are sent again', async () => {
+    const secret = `whsec_${Buffer.alloc(24, 1).toString('base64')}`;
+    const alerts = { alertUrl: credentials.url, alertSecret: secret };
+    const account = await w.account(alerts);
+    const { id } = await w.endpoint({ account, secret, ...credentials });
+    const source = { id: 'same-again', account, provider: 'meta', secrets: ['s'], options: { verifyToken: 't' } };
+    await w.operator.post('/v1/sources', source);
+
+    for (const [kind, target, same, other] of [
+      ['accounts', account, alerts, { alertUrl: null }],
+      ['endpoints', id, { secret, ...credentials }, { headers: null }],
+      ['sources', source.id, source, { secrets: ['new'] }],
+    ] as const) {
+      expect((await w.operator.patch(`/v1/${kind}/${target}`, same)).status).toBe(200);
+      expect(await w.auditOf(target)).toHaveLength(1);
+      await w.operator.patch(`/v1/${kind}/${target}`, { ...same, ...other });
+      expect((await w.auditOf(target))[0]).toMatchObject({ detail: { fields: Object.keys(other) } });
+    }
+  });
+
   it('keeps a filter on a field that is named like a method', async () => {
     expect(await w.endpoint({ filter: { valueOf: 1 } })).toHaveProperty('filter', { valueOf: 1 });
   });

@@ -6,6 +6,7 @@ import { type Actor, CoreSettings, Keyring } from '@waybill/service';
 import {
   type AccountPageQuery,
   AccountScope,
+  changedFields,
   changesTo,
   ConfigurationStore,
   type DeletedDto,
@@ -84,15 +85,14 @@ export class SourcesService {
       refuseFixed(changes, ['id', 'account']);
 
       const { secrets = stored.secrets, options = stored.options, objective, ...columns } = changes;
-      const sealedSecrets = this.seal(columns.provider ?? before.provider, {
-        secrets,
-        options: restoreOptions(options ?? {}, stored.options),
-      });
+      const after = { secrets, options: restoreOptions(options ?? {}, stored.options) };
+      const fields = changedFields(changes, { before: stored, after });
+      if (fields.length === 0) return this.show(before);
+
+      const sealedSecrets = this.seal(columns.provider ?? before.provider, after);
       const data = { ...columns, sealedSecrets, objective: objectiveColumn(objective) };
       const source = await tx.source.update({ where: { id }, data });
-      const fields = Object.keys(changes);
-      if (fields.length > 0)
-        await record({ action: 'source.update', target: id, accountId, reason, detail: { fields } });
+      await record({ action: 'source.update', target: id, accountId, reason, detail: { fields } });
       return this.show(source);
     });
   }
