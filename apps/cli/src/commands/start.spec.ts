@@ -1,13 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import {
   api,
   connectDatabase,
   launchWaybill,
-  LogCapture,
-  onCleanUp,
   runWaybill,
   spawnWaybill,
   startProxy,
@@ -15,29 +10,29 @@ import {
   testDatabaseUrl,
   testEnv,
   until,
-  WORKSPACE_ROOT,
 } from '@waybill/testing';
+import { launch, launchCli } from '../cli.fixture';
 
-it('runs on the embedded default, says how to try it, and stops cleanly', async () => {
-  const [folder, stdout, stderr] = [tempFolder(), new LogCapture(), new LogCapture()];
-  const bin = join(WORKSPACE_ROOT, 'bin/waybill.js');
-  const child = spawn(process.execPath, [bin, 'start'], { cwd: folder, env: { WAYBILL_PORT: '0' } });
-  onCleanUp(() => child.kill('SIGKILL'));
-  child.stdout.pipe(stdout);
-  child.stderr.pipe(stderr);
-  await until(() => stderr.text.includes('npx waybill send') || child.exitCode !== null, { timeoutMs: 55_000 });
+it('runs on the embedded default, offers lines that end in a verified delivery, and stops cleanly', async () => {
+  const cwd = tempFolder();
+  const waybill = launchCli(['start'], { cwd, env: { WAYBILL_PORT: '0' } });
+  await waybill.prints('send --wait');
+  const banner = waybill.stderr.text;
+  expect(banner).toMatch(/for trying Waybill and for development/);
 
-  expect(stderr.text).toMatch(/for trying Waybill and for development/);
-  const [, url] = /WAYBILL_URL=(\S+) npx waybill listen/.exec(stderr.text);
-  const key = readFileSync(/Operator key +(.+)/.exec(stderr.text)[1], 'utf8').trim();
-  expect((await api(url, key).get('/v1/accounts/demo')).body).toMatchObject({ id: 'demo', internal: true });
+  const pasted = await launch('sh', ['-c', banner.split('in this folder:')[1]], { cwd }).ended;
+  expect(pasted).toMatchObject({ code: 0, stdout: expect.stringMatching(/verified +demo\.hello/) });
+  expect(pasted.stdout).toMatch(/^delivered/m);
 
-  child.kill('SIGINT');
-  expect(await once(child, 'close')).toEqual([0, null]);
-  const lines = stdout.text.trimEnd().split('\n');
-  expect(lines.map((line) => JSON.parse(line).msg).at(-1)).toBe('Waybill has stopped');
-  expect(stdout.text + stderr.text).not.toContain(key);
-});
+  const [, url] = /running at (\S+)/.exec(banner);
+  const key = readFileSync(/Operator key +(.+)/.exec(banner)[1], 'utf8').trim();
+  expect((await api(url, key).get('/v1/endpoints')).body.data).toEqual([]);
+
+  const { code, stdout, stderr } = await waybill.interrupt();
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout.trimEnd().split('\n').at(-1)).msg).toBe('Waybill has stopped');
+  expect(stdout + stderr).not.toContain(key);
+}, 120_000);
 
 it('runs one service alone, makes no demo account there, and exits with 0 at SIGTERM', async () => {
   const env = await testEnv();

@@ -1,44 +1,50 @@
-import { resolve } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { Database } from '@waybill/ledger';
 import { CoreSettings, operatorKeyFile, type RunningServices } from '@waybill/service';
+import { recordAddress } from '../connection/target';
+import { BIN } from './bin';
 
 /** Readies the embedded default for a first delivery, and says how. On stderr, since stdout is the JSON log. */
 export async function welcome({ app, settings }: RunningServices): Promise<void> {
   // Internal, because only such an account may deliver to a listener on this machine.
   const demo = { id: 'demo', name: 'Demo', internal: true };
   await app.get(Database).prisma.account.createMany({ data: [demo], skipDuplicates: true });
-  process.stderr.write(welcomeText(settings));
+  recordAddress(settings.dataDir, settings.listeningUrl);
+  process.stderr.write(welcomeText(settings, BIN));
 }
 
-export function welcomeText(settings: CoreSettings): string {
+export function welcomeText(settings: CoreSettings, bin: string): string {
   const { listeningUrl, publicUrl, dataDir, operatorKey } = settings;
-  const waybill = [...clientVariables(settings), 'npx waybill'].join(' ');
+  const waybill = [...clientVariables(settings), commandFor(bin)].join(' ');
   return `
 Waybill is running at ${listeningUrl}
 It uses its embedded database, which is for trying Waybill and for development. In production, set DATABASE_URL.
 
   Console       ${publicUrl}/console
+  Status page   ${publicUrl}/status
   API           ${publicUrl}/docs
   Operator key  ${operatorKey ? 'in WAYBILL_OPERATOR_KEY' : operatorKeyFile(dataDir)}
   Data          ${resolve(dataDir)}
 
-To see a delivery, start a listener in a second terminal, in this folder:
+To see a verified delivery, paste these lines into another terminal, in this folder:
 
-  ${waybill} listen
-
-Then publish an event to the account "demo" from a third, and watch it arrive:
-
-  ${waybill} send
+  ${waybill} listen --count 1 &
+  ${waybill} send --wait
 
 `;
 }
 
+// In a checkout, npx first links the package into its cache, which two commands at once would race to do.
+function commandFor(bin: string): string {
+  return bin.split(sep).includes('node_modules') ? 'npx waybill' : `node ${quoted(relative('.', bin))}`;
+}
+
 /** What another terminal must be told, beyond the defaults. The key itself is never printed. */
-function clientVariables({ listeningUrl, dataDir, operatorKey }: CoreSettings): string[] {
-  const defaults = new CoreSettings();
-  const variables = listeningUrl === defaults.listeningUrl ? [] : [`WAYBILL_URL=${quoted(listeningUrl)}`];
-  if (operatorKey) return [...variables, 'WAYBILL_KEY="$WAYBILL_OPERATOR_KEY"'];
-  return dataDir === defaults.dataDir ? variables : [...variables, `WAYBILL_DATA_DIR=${quoted(resolve(dataDir))}`];
+function clientVariables({ dataDir, operatorKey }: CoreSettings): string[] {
+  return [
+    ...(dataDir === new CoreSettings().dataDir ? [] : [`WAYBILL_DATA_DIR=${quoted(resolve(dataDir))}`]),
+    ...(operatorKey ? ['WAYBILL_KEY="$WAYBILL_OPERATOR_KEY"'] : []),
+  ];
 }
 
 function quoted(word: string): string {

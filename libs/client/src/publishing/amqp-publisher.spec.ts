@@ -58,7 +58,7 @@ it('gives up on a broker that does not answer', async () => {
 it('refuses at once a key that AMQP cannot carry, and goes on working', async () => {
   const { publisher } = await setup();
   await expect(publisher.publish({ ...EVENT, idempotencyKey: 'k'.repeat(300) })).rejects.toMatchObject({
-    name: 'RangeError',
+    name: 'TypeError',
   });
   await expect(publisher.publish(EVENT)).resolves.toHaveProperty('idempotencyKey');
 });

@@ -1,0 +1,83 @@
+import { WaybillError } from '@waybill/client';
+import { messageOf } from '../terminal/failure';
+import { progress } from '../terminal/output';
+import type { ConfigurationApi } from './configuration-api';
+import type { Fields } from './kinds';
+import type { Step } from './plan';
+import { asStored, hasHiddenPart } from './write-only';
+import type { YamlFile } from './yaml-file';
+
+interface Call {
+  step: Step;
+  make: () => Promise<unknown>;
+  /** Absent where it overwrites a secret or deletes. */
+  undo?: () => Promise<unknown>;
+}
+
+/**
+ * Some faults only Waybill can find, such as a URL that resolves to a private address. So whatever can be undone goes
+ * first, and is undone at a refusal.
+ */
+export async function carryOut(
+  steps: Step[],
+  api: ConfigurationApi,
+  file: YamlFile,
+  signal: AbortSignal,
+): Promise<void> {
+  const calls = steps.flatMap((step) => callsFor(step, api)).sort((a, b) => Number(!a.undo) - Number(!b.undo));
+  for (const [index, { step, make }] of calls.entries()) {
+    try {
+      signal.throwIfAborted();
+      if (calls.length > 20) progress(`Applying ${index + 1} of ${calls.length}…`);
+      await make();
+    } catch (error) {
+      const outcome = await undoAll(calls.slice(0, index));
+      const unknown = error instanceof WaybillError || signal.aborted ? [] : [`${nameOf(step)} may have been applied.`];
+      throw new Error([explain(error, step, file), ...unknown, outcome].join('\n'), { cause: error });
+    }
+  }
+}
+
+function callsFor(step: Step, api: ConfigurationApi): Call[] {
+  const { kind, id } = step;
+  if (step.action === 'delete') return [{ step, make: () => api.delete(kind, id) }];
+  const { fields } = step.entry;
+  if (step.action === 'create')
+    return [{ step, make: () => api.create(kind, fields), undo: () => api.delete(kind, id) }];
+
+  const { before, changed, uncompared } = step;
+  // A provider is checked together with its secrets and options, so it has to go with them.
+  const isFinal = (name: string): boolean => changed.includes('provider') || hasHiddenPart(asStored(name, before));
+  const patch = (names: string[], from: Fields) => () =>
+    api.update(kind, id, Object.fromEntries(names.map((name) => [name, from[name]])));
+  const undoable = changed.filter((name) => !isFinal(name));
+  const final = [...changed.filter(isFinal), ...uncompared];
+  return [
+    ...(undoable.length > 0 ? [{ step, make: patch(undoable, fields), undo: patch(undoable, before) }] : []),
+    ...(final.length > 0 ? [{ step, make: patch(final, fields) }] : []),
+  ];
+}
+
+async function undoAll(made: Call[]): Promise<string> {
+  const kept = new Set<string>();
+  for (const { step, undo } of made.toReversed()) {
+    const isUndone = await undo?.().then(Boolean, () => false);
+    if (!isUndone) kept.add(nameOf(step));
+  }
+  if (kept.size > 0) return `These stay changed, or had their secrets set: ${[...kept].join(', ')}.`;
+  return made.length > 0 ? 'The steps before it were undone, so nothing has changed.' : 'Nothing was changed.';
+}
+
+function explain(error: unknown, step: Step, file: YamlFile): string {
+  if (step.action === 'delete' || !(error instanceof WaybillError)) return `${nameOf(step)}: ${messageOf(error)}`;
+  const { path, fields } = step.entry;
+  // A refusal that lists no field names it in its words.
+  const named =
+    error.problem.errors?.[0]?.field.split('.')[0] ??
+    error.message.match(/\w+/g)?.find((word) => Object.hasOwn(fields, word));
+  return file.describe({ path: named ? [...path, named] : path, message: error.message });
+}
+
+function nameOf({ kind, id }: Step): string {
+  return `${kind.noun} ${id}`;
+}

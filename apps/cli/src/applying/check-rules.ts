@@ -1,0 +1,77 @@
+import type { Schemas } from '@waybill/client';
+import { checkFilter, checkTypeName, checkTypePatterns, checkVersions, maskPathFault, Problem } from '@waybill/domain';
+import { checkExtraSignature, checkHeaders, checkSecret, checkTls } from '@waybill/egress';
+import { checkSource } from '@waybill/providers';
+import { type Entry, type Existing, type Fault, type Fields, type Kind } from './kinds';
+import { SIGNATURE_DEFAULTS } from './write-only';
+
+/** Throws a `Problem`. The value has already been held to its schema. */
+type Rule = (value: never, fields: Fields) => unknown;
+
+const maskedPaths = (paths: string[]): void => paths.map(maskPathFault).forEach(refuseIf);
+const url = (text: string): void =>
+  refuseIf(/^https?:\/\//i.test(text) && URL.canParse(text) ? undefined : 'must be a whole http or https URL');
+
+/** The rules that Waybill applies when it saves, so that a fault is found before anything has changed. */
+const RULES: Record<Kind['section'], Record<string, Rule>> = {
+  eventTypes: { name: checkTypeName, maskedPaths, versions: checkVersions },
+  accounts: { maskedPaths, alertUrl: url, alertSecret: (secret: string) => checkSecret(secret, 'alertSecret') },
+  sources: {
+    eventTypes: checkTypePatterns,
+    secrets: (_, source) => checkSource(source as Schemas['CreateSource']),
+  },
+  endpoints: {
+    url,
+    eventTypes: checkTypePatterns,
+    filter: checkFilter,
+    secret: (secret: string) => checkSecret(secret),
+    headers: checkHeaders,
+    tls: checkTls,
+    extraSignature: (extra: Schemas['ExtraSignature']) => checkExtraSignature({ ...SIGNATURE_DEFAULTS, ...extra }),
+  },
+};
+
+export function checkRules({ kind, path, fields }: Entry): Fault[] {
+  return Object.entries(RULES[kind.section]).flatMap(([name, rule]) => {
+    try {
+      if (fields[name] !== undefined && fields[name] !== null) rule(fields[name] as never, fields);
+      return [];
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return { path: [...path, error.code === 'invalid_options' ? 'options' : name], message: error.detail };
+    }
+  });
+}
+
+/** Ids, and what the entries say of each other and of what exists. */
+export function checkReferences(entries: Entry[], existing: Existing): Fault[] {
+  const faults: Fault[] = [];
+  const seen = new Set<string>();
+  for (const { kind, id, path, fields } of entries) {
+    const fault = (message: string, ...field: (string | number)[]): number =>
+      faults.push({ path: [...path, ...field], message });
+    const isKnown = (section: Kind['section'], named: unknown): boolean =>
+      seen.has(`${section}/${String(named)}`) || existing[section].has(String(named));
+
+    if (fields[kind.key] === undefined) fault('is required, so that the next run finds it again.', kind.key);
+    else if (seen.has(`${kind.section}/${id}`)) fault(`another ${kind.noun} in the file has it too.`, kind.key);
+    seen.add(`${kind.section}/${id}`);
+    if ('reason' in fields) fault('is not a known field. Give it as --reason.', 'reason');
+    if (kind.section !== 'sources' && kind.section !== 'endpoints') continue;
+
+    const owner = existing[kind.section].get(id)?.account as string | undefined;
+    if (fields.account === undefined) fault('is required.', 'account');
+    else if (!isKnown('accounts', fields.account))
+      fault('there is no such account, in the file or in Waybill.', 'account');
+    else if (owner && owner !== fields.account)
+      fault(`this ${kind.noun} is ${owner}'s, and cannot be moved.`, 'account');
+    ((fields.sources ?? []) as string[]).forEach((source, index) => {
+      if (!isKnown('sources', source)) fault('there is no such source, in the file or in Waybill.', 'sources', index);
+    });
+  }
+  return faults;
+}
+
+function refuseIf(fault: string | undefined): void {
+  if (fault) throw new Problem(400, 'invalid_request', `${fault}.`);
+}

@@ -1,0 +1,46 @@
+export type Fields = Record<string, unknown>;
+export type Path = readonly (string | number)[];
+
+export interface Kind {
+  /** Its list in the file. */
+  section: 'eventTypes' | 'accounts' | 'sources' | 'endpoints';
+  noun: string;
+  route: string;
+  key: 'id' | 'name';
+  /** Its schema in the OpenAPI document. */
+  schema: string;
+}
+
+/** In the order in which they must be created. */
+export const KINDS: readonly Kind[] = [
+  { section: 'eventTypes', noun: 'event type', route: '/v1/event-types', key: 'name', schema: 'CreateEventType' },
+  { section: 'accounts', noun: 'account', route: '/v1/accounts', key: 'id', schema: 'CreateAccount' },
+  { section: 'sources', noun: 'source', route: '/v1/sources', key: 'id', schema: 'CreateSource' },
+  { section: 'endpoints', noun: 'endpoint', route: '/v1/endpoints', key: 'id', schema: 'CreateEndpoint' },
+];
+
+/** One item of the file. */
+export interface Entry {
+  kind: Kind;
+  id: string;
+  path: Path;
+  fields: Fields;
+  /** The same fields before the environment was filled in, which are the ones to show. */
+  written: Fields;
+}
+
+export interface Fault {
+  path: Path;
+  message: string;
+}
+
+/** What Waybill has now, by section and id. */
+export type Existing = Record<Kind['section'], Map<string, Fields>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function mapValues(fields: Fields, map: (value: unknown, name: string) => unknown): Fields {
+  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, map(value, name)]));
+}

@@ -1,0 +1,59 @@
+import { type Entry, type Fault, type Fields, isFields, type Kind, KINDS, mapValues, type Path } from './kinds';
+
+const SECTIONS: string[] = KINDS.map(({ section }) => section);
+const VARIABLE = /\$(\$?)\{([^}]*)\}/g;
+
+export interface Reading {
+  entries: Entry[];
+  /** The kinds whose list is in the file, even if it is empty. */
+  listed: Kind[];
+  faults: Fault[];
+}
+
+export function readEntries(content: unknown, env: NodeJS.ProcessEnv): Reading {
+  const reading: Reading = { entries: [], listed: [], faults: [] };
+  const { entries, listed, faults } = reading;
+  if (!isFields(content)) {
+    faults.push({ path: [], message: `The file must have one or more of the lists ${SECTIONS.join(', ')}.` });
+    return reading;
+  }
+  // A name that starts with x- is a place for anchors, as in a Compose file.
+  for (const name of Object.keys(content).filter((name) => !SECTIONS.includes(name) && !name.startsWith('x-'))) {
+    faults.push({ path: [name], message: `is not one of ${SECTIONS.join(', ')}.` });
+  }
+
+  for (const kind of KINDS) {
+    const items = content[kind.section];
+    if (items === undefined || items === null) continue;
+    if (!Array.isArray(items)) {
+      faults.push({ path: [kind.section], message: `must be a list, with items such as "- ${kind.key}: …".` });
+      continue;
+    }
+    listed.push(kind);
+    items.forEach((written: unknown, index) => {
+      const path = [kind.section, index];
+      if (!isFields(written)) return void faults.push({ path, message: `must have fields, such as ${kind.key}.` });
+      const fields = fill(written, path, env, faults) as Fields;
+      entries.push({ kind, path, id: String(fields[kind.key]), fields, written });
+    });
+  }
+  return reading;
+}
+
+/** After parsing, so that a variable's value is only ever text, and never YAML. */
+function fill(value: unknown, path: Path, env: NodeJS.ProcessEnv, faults: Fault[]): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => fill(item, [...path, index], env, faults));
+  if (isFields(value)) return mapValues(value, (item, name) => fill(item, [...path, name], env, faults));
+  if (typeof value !== 'string') return value;
+  return value.replace(VARIABLE, (whole, escaped: string, name: string) => {
+    if (escaped) return whole.slice(1);
+    const text = Object.hasOwn(env, name) ? env[name] : undefined;
+    if (text) return text;
+    const isName = /^\w+$/.test(name);
+    faults.push({
+      path,
+      message: isName ? `${name} is not set.` : 'write a variable as ${NAME}, or $${ for the text ${.',
+    });
+    return whole;
+  });
+}

@@ -1,0 +1,37 @@
+import { displayUrl } from '@waybill/egress';
+import { type Fields, isFields, mapValues } from './kinds';
+
+const HIDDEN = '***';
+const SECRET_OPTION = /token|secret|password/i;
+
+export const SIGNATURE_DEFAULTS = {
+  algorithm: 'sha256',
+  encoding: 'hex',
+  template: '{body}',
+  format: '{signature}',
+} as const;
+
+/** A field's value as the API would read it back, which is how it can be compared and shown. */
+export function asReadBack(name: string, value: unknown): unknown {
+  if (name === 'secret' || name === 'alertSecret') return HIDDEN;
+  if (name === 'secrets') return (value as string[]).map(() => HIDDEN);
+  if (name === 'headers') return mapValues((value ?? {}) as Fields, () => HIDDEN);
+  if (name === 'options') {
+    return mapValues((value ?? {}) as Fields, (option, key) => (SECRET_OPTION.test(key) ? HIDDEN : option));
+  }
+  if (typeof value === 'string' && /^(url|alertUrl)$/.test(name) && URL.canParse(value)) return displayUrl(value);
+  if (isFields(value) && name === 'extraSignature') return { ...SIGNATURE_DEFAULTS, ...value, secret: HIDDEN };
+  if (isFields(value) && name === 'tls' && value.key) return { ...value, key: HIDDEN };
+  return value;
+}
+
+/** What the API shows of a stored field, in the same form. */
+export function asStored(name: string, stored: Fields): unknown {
+  if (name === 'secret' || name === 'alertSecret') return HIDDEN;
+  if (name === 'secrets') return Array.from({ length: Number(stored.secretCount) }, () => HIDDEN);
+  return stored[name];
+}
+
+export function hasHiddenPart(readBack: unknown): boolean {
+  return JSON.stringify(readBack ?? null).includes(HIDDEN);
+}

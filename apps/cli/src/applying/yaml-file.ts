@@ -1,0 +1,78 @@
+import { isUtf8 } from 'node:buffer';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { messageOf } from '../terminal/failure';
+import type { Fault, Path } from './kinds';
+
+const MOST_FAULTS_SHOWN = 20;
+
+/** A YAML file that can say on which line a value is. Its errors quote no value, since one may be a secret. */
+export class YamlFile {
+  readonly content: unknown;
+  private readonly lines = new LineCounter();
+  private readonly document: Document;
+
+  constructor(
+    private readonly name: string,
+    bytes: Buffer,
+  ) {
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${name} is not UTF-8 text. Save it as UTF-8.`);
+    const options = { lineCounter: this.lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
+    this.document = parseDocument(new TextDecoder().decode(bytes), options);
+    const [error] = [...this.document.errors, ...this.document.warnings];
+    if (error?.code === 'MULTIPLE_DOCS') throw this.errorAt(error.pos[0], 'The file must hold one YAML document.');
+    if (error) throw this.errorAt(error.pos[0], `This is not valid YAML: ${error.message.split(': ')[0]}.`);
+    this.checkNodes();
+    try {
+      this.content = this.document.toJS();
+    } catch (cause) {
+      throw this.errorAt(0, messageOf(cause));
+    }
+  }
+
+  describe({ path, message }: Fault): string {
+    const field = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`)).join('');
+    return `${this.name}:${this.lineOf(path)}: ${field ? `${field.slice(1)}: ` : ''}${message}`;
+  }
+
+  refuse(faults: Fault[]): void {
+    if (faults.length === 0) return;
+    const sorted = faults.toSorted((a, b) => this.lineOf(a.path) - this.lineOf(b.path));
+    const lines = sorted.slice(0, MOST_FAULTS_SHOWN).map((fault) => this.describe(fault));
+    if (faults.length > lines.length) lines.push(`And ${faults.length - lines.length} more.`);
+    throw new Error([...lines, 'Nothing was changed.'].join('\n'));
+  }
+
+  private checkNodes(): void {
+    visit(this.document, {
+      Alias: (_, alias, ancestors) => {
+        const target = alias.resolve(this.document);
+        if (target && !ancestors.includes(target)) return;
+        throw this.errorAt(
+          alias.range?.[0],
+          'This alias needs an anchor that ends before it. Quote text that starts with *.',
+        );
+      },
+      Scalar: (_, { value, range }) => {
+        if (typeof value !== 'number' || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return;
+        throw this.errorAt(range?.[0], 'This number cannot be read exactly. Quote it.');
+      },
+    });
+  }
+
+  /** Of the deepest part of the path that is written in the file. */
+  private lineOf(path: Path): number {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const step of path) {
+      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      const mark = pair?.key ?? node;
+      if (isNode(mark)) offset = mark.range?.[0] ?? offset;
+    }
+    return this.lines.linePos(offset).line;
+  }
+
+  private errorAt(offset = 0, message: string): Error {
+    return new Error(`${this.name}:${this.lines.linePos(offset).line}: ${message}\nNothing was changed.`);
+  }
+}

@@ -1,0 +1,121 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { StatusApiModule } from '@waybill/status-api';
+import { startServices } from '@waybill/service';
+import { api as apiAt, LogCapture, onCleanUp, tempFolder, testEnv, WORKSPACE_ROOT } from '@waybill/testing';
+import { apply } from './apply';
+
+const SAMPLE = readFileSync(join(WORKSPACE_ROOT, 'examples/waybill.yaml'), 'utf8');
+const FILE = join(tempFolder(), 'waybill.yaml');
+
+// In this process, since a command's start-up would take longer than its work.
+let api;
+beforeAll(async () => {
+  const env = await testEnv({ AMQP_URL: undefined });
+  const waybill = await startServices({ modules: { 'status-api': StatusApiModule }, env, logStream: new LogCapture() });
+  onCleanUp(waybill.stop);
+  api = apiAt(waybill.url, waybill.operatorKey);
+  const secrets = { STRIPE_SECRET: 'whsec_canary', LEDGER_TOKEN: 'canary: "#', HOOK: 'http://127.0.0.1:3000/canary' };
+  Object.assign(process.env, { WAYBILL_URL: waybill.url, WAYBILL_KEY: waybill.operatorKey, ...secrets });
+});
+
+async function run(yaml, options = {}) {
+  writeFileSync(FILE, yaml);
+  let output = '';
+  const write = jest.spyOn(process.stdout, 'write').mockImplementation((text) => Boolean((output += text)));
+  const error = await apply(FILE, { reason: 'spec', ...options }).catch(({ message }) =>
+    message.replaceAll(FILE, 'FILE'),
+  );
+  write.mockRestore();
+  expect(output + error).not.toContain('canary');
+  return { output, error };
+}
+
+const idsOf = async (route) => (await api.get(route)).body.data.map(({ id }) => id).sort();
+const everything = () =>
+  Promise.all(
+    ['event-types', 'accounts', 'sources', 'endpoints'].map(async (name) => (await api.get(`/v1/${name}`)).body),
+  );
+
+it('shows what it would create, creates it, and then has nothing to do', async () => {
+  const dry = await run(SAMPLE, { dryRun: true });
+  expect(dry.output).toMatch(/\+ source stripe[^]*4 to create/);
+  expect(await idsOf('/v1/accounts')).toEqual([]);
+
+  expect((await run(SAMPLE)).output).toContain('4 created');
+  expect((await api.get('/v1/endpoints/ledger')).body).toMatchObject({ account: 'finance', maxConcurrency: 20 });
+  expect(JSON.parse((await run(`\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`, { json: true })).output)).toEqual({
+    dryRun: false,
+    changes: [],
+    uncompared: ['stripe.secrets', 'ledger.headers'],
+  });
+});
+
+it('changes what differs, sets a changed secret, and leaves alone what is left out', async () => {
+  const secret = `whsec_${Buffer.alloc(24, 7).toString('base64')}`;
+  const endpoint = `{ id: ledger, account: finance, url: '\${HOOK}', maxConcurrency: 5, secret: ${secret} }`;
+  const { output } = await run(`endpoints: [${endpoint}]`);
+  expect(output).toMatch(
+    /~ endpoint ledger\n +url: "\*\*\*" → "\${HOOK}"\n +maxConcurrency: 20 → 5\n0 created, 1 updated/,
+  );
+  expect(output).not.toContain(secret);
+  expect((await api.get('/v1/endpoints/ledger')).body).toMatchObject({
+    url: process.env.HOOK,
+    retrySchedule: [5, 60, 600, 3600],
+  });
+  expect((await api.get('/v1/endpoints/ledger/secret')).body.secret).toBe(secret);
+  await api.patch('/v1/endpoints/ledger', { url: 'http://127.0.0.1:3000/webhooks' });
+});
+
+it.each([
+  ['maxConcurrency: 20', 'maxConcurency: 20', 'endpoints[0].maxConcurency: is not a known field'],
+  ['maxConcurrency: 20', 'maxConcurrency: 0', 'endpoints[0].maxConcurrency: must be >= 1'],
+  ['maxConcurrency: 20', 'ratePerSecond: fast', 'endpoints[0].ratePerSecond: must be a number'],
+  ['maxConcurrency: 20', 'maxConcurrency: 9007199254740993', 'This number cannot be read exactly'],
+  ['maxConcurrency: 20', 'secret: whsec_canary!', 'endpoints[0].secret: secret must'],
+  ['maxConcurrency: 20', 'sources: [strip]', 'endpoints[0].sources[0]: there is no such source'],
+  ['maxConcurrency: 20', 'sources: *.paid', 'This alias needs an anchor'],
+  ['maxConcurrency: 20', 'account: finance', 'This is not valid YAML: Map keys must be unique'],
+  ["version: '1'", 'version: 1.10', 'eventTypes[0].versions[0].version: must be text'],
+  ['${STRIPE_SECRET}', '${UNSET}', 'sources[0].secrets[0]: UNSET is not set'],
+  ['provider: stripe', 'provider: Stripe', 'sources[0].provider: must be one of'],
+  ['- id: ledger', '- description: ledger', 'endpoints[0].id: is required'],
+  ['endpoints:', 'endpoint:', 'endpoint: is not one of'],
+])('in place of %j, refuses %j by line and field', async (good, bad, message) => {
+  const before = await everything();
+  const line = SAMPLE.split('\n').findIndex((text) => text.includes(good)) + 1;
+  const { error } = await run(SAMPLE.replace(good, () => bad).replace('Finance services', 'Renamed'));
+  expect(error).toContain(`FILE:${line}: ${message}`);
+  expect(await everything()).toEqual(before);
+});
+
+it('undoes its earlier steps at a refusal that only Waybill can make', async () => {
+  const before = await everything();
+  const { error } = await run(`accounts:
+  - { id: finance, name: Renamed }
+  - { id: outsider, name: Outsider }
+endpoints:
+  - id: private
+    account: outsider
+    url: http://127.0.0.1:3000/`);
+  expect(error).toMatch(/^FILE:7: endpoints\[0\]\.url: .*\nThe steps before it were undone/);
+  expect(await everything()).toEqual(before);
+});
+
+it('deletes only when asked, and only in the accounts that the file names', async () => {
+  const url = 'http://127.0.0.1:3000/';
+  await api.post('/v1/accounts', { id: 'other', name: 'Other', internal: true });
+  await api.post('/v1/endpoints', { id: 'theirs', account: 'other', url });
+  await api.post('/v1/endpoints', { id: 'stray', account: 'finance', url });
+
+  await run(SAMPLE);
+  expect((await run(SAMPLE, { prune: true, dryRun: true })).output).toContain('- endpoint stray');
+  expect(await idsOf('/v1/endpoints')).toEqual(['ledger', 'stray', 'theirs']);
+  await run(SAMPLE, { prune: true });
+  expect([await idsOf('/v1/endpoints'), await idsOf('/v1/accounts')]).toEqual([
+    ['ledger', 'theirs'],
+    ['finance', 'other'],
+  ]);
+  await run(SAMPLE, { pruneAccounts: true });
+  expect(await idsOf('/v1/accounts')).toEqual(['finance']);
+});

@@ -1,0 +1,120 @@
+import { api as apiAt, freePort, startConsumer, until } from '@waybill/testing';
+import { Webhook } from 'standardwebhooks';
+import { startWithCli } from '../cli.fixture';
+
+const CONTROLS = '\u001B]0;title\u0007\u009B2J';
+const hasControls = (text) => /\p{Cc}/u.test(text.replaceAll('\n', ''));
+
+let api, url, run, start;
+beforeAll(async () => ({ api, url, run, start } = await startWithCli({ AMQP_URL: undefined })));
+
+async function endpointFor(id, handler) {
+  const consumer = await startConsumer(handler);
+  await api.post('/v1/endpoints', { id, account: 'demo', url: consumer.url, eventTypes: [`${id}.*`] });
+  return consumer;
+}
+
+const stateOf = async (id) => (await api.get(`/v1/messages/${id}`)).body.state;
+
+describe('listen', () => {
+  it('verifies, prints as text, forwards what an application can verify, and removes its endpoint', async () => {
+    const application = await startConsumer(() => 202);
+    const listener = start(['listen', '--types', 'note.*', '--forward', application.url]);
+    await listener.prints('Ctrl-C');
+    const [, address] = / at (\S+)/.exec(listener.stderr.text);
+    expect((await apiAt(address).post('/', 'forged', { 'webhook-signature': 'v1,AAAA' })).status).toBe(401);
+
+    const body = `{"id":9007199254740993,"text":"\u009B2J"}`;
+    expect(await run(['send', 'note.made', '--file', '-', '--wait'], { input: body })).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/delivered +listen-\w+ +202/),
+    });
+    const { code, stdout, stderr } = await listener.interrupt();
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/refused a request[^]*verified +note\.made[^]*9007199254740993[^]*forwarded: 202/);
+    expect(hasControls(stdout + stderr)).toBe(false);
+
+    const [forwarded, ...others] = application.requests;
+    expect([forwarded.body.toString(), others]).toEqual([body, []]);
+    expect(() => new Webhook(/whsec_\S+/.exec(stderr)[0]).verify(forwarded.body, forwarded.headers)).not.toThrow();
+    expect((await api.get('/v1/endpoints')).body.data).toEqual([]);
+  });
+
+  it('gives a binary delivery as JSON, and stops at its count with the message delivered', async () => {
+    const listener = start(['listen', '--count', '1', '--json']);
+    await listener.prints('Listening');
+    await api.post('/v1/publish/demo/blob', Buffer.from([0, 255]), { 'content-type': 'application/octet-stream' });
+    const { code, stdout } = await listener.ended;
+    expect([code, JSON.parse(stdout)]).toMatchObject([0, { verified: true, type: 'blob', bodyBase64: 'AP8=' }]);
+    expect(await stateOf(JSON.parse(stdout).id)).toBe('delivered');
+  });
+});
+
+it("sends as a provider, and fails with the receiver's reason under a wrong secret", async () => {
+  await api.post('/v1/sources', { id: 'hub', account: 'demo', provider: 'github', secrets: ['right'] });
+  const send = (secret) => run(['send', 'push', '--source', 'hub', '-k', secret], { env: { WAYBILL_SECRET: secret } });
+  const [good, bad] = await Promise.all([send('right'), send('wrong')]);
+  expect([good.code, bad.code, bad.stderr]).toEqual([0, 1, expect.stringMatching(/signature/i)]);
+  expect((await api.get('/v1/events?source=hub')).body.data).toMatchObject([{ type: 'push', idempotencyKey: 'right' }]);
+});
+
+it('sends to a failing endpoint, replays the dead letter, and traces the story as text', async () => {
+  await endpointFor('bill', ({ index }) => (index === 0 ? { status: 422, body: CONTROLS } : 200));
+  const sent = await run(['send', 'bill.paid', '-d', '{}', '-k', 'é/1', '--wait', '--json']);
+  expect(sent).toMatchObject({ code: 1, stderr: expect.stringContaining('waybill trace evt_') });
+  const [{ id }] = JSON.parse(sent.stdout).messages;
+
+  expect(await run(['replay', id, '--reason', 'Mended \u009B2J'])).toMatchObject({ code: 0 });
+  await until(async () => (await stateOf(id)) === 'delivered');
+
+  const [text, json] = await Promise.all([run(['trace', 'é/1']), run(['trace', id, '--json'])]);
+  expect(text.stdout).toMatch(/^bill\.paid +evt_\w+ +delivered[^]*422[^]*\\u001b\]0;title[^]*Mended[^]*200/);
+  expect(hasControls(text.stdout + json.stdout)).toBe(false);
+  expect(JSON.parse(json.stdout)).toEqual((await api.get(`/v1/trace/${id}`)).body);
+});
+
+it("counts, then replays, an endpoint's dead letters", async () => {
+  const consumer = await endpointFor('ship', ({ index }) => (index === 0 ? 422 : 200));
+  const [{ id }] = (await api.post('/v1/publish/demo/ship.sent', {})).body.messages;
+  await until(async () => (await stateOf(id)) === 'failed');
+  const args = ['replay', '--endpoint', 'ship', '--since', '1h', '--reason', 'Back'];
+
+  expect((await run([...args, '--dry-run'])).stdout).toMatch(/^Would queue 1 /);
+  expect(consumer.requests).toHaveLength(1);
+  expect(JSON.parse((await run([...args, '--json'])).stdout)).toMatchObject({ state: 'done', queued: 1 });
+  await consumer.received(2);
+});
+
+it('creates, lists and revokes a key', async () => {
+  const key = (await run(['keys', 'create', 'shop', '--role', 'publisher', '--account', 'demo'])).stdout.trim();
+  const publish = async () => (await apiAt(url, key).post('/v1/publish/demo/tick', {})).status;
+  expect(await publish()).toBe(202);
+
+  const { stdout } = await run(['keys']);
+  expect(stdout).not.toContain(key);
+  expect((await run(['keys', 'revoke', /^(\S+) +shop +publisher +demo/m.exec(stdout)[1]])).code).toBe(0);
+  expect(await publish()).toBe(401);
+});
+
+it.each([
+  [['trace', 'nothing'], {}, /^[^\n]+\n$/],
+  [['listen', '--account', 'nobody'], {}, /no such account/],
+  [['send', 'x', '--data', '{id:1}'], {}, /^The payload is not JSON/],
+  [['send', 'x', '--wait'], {}, /^No endpoint of "demo"/],
+  [['replay', 'msg_1', '--dry-run', '--reason', 'r'], {}, /^Give either message ids/],
+  [['replay', 'msg_1'], {}, /required option '-r, --reason/],
+  [['keys'], { WAYBILL_KEY: 'wrong' }, /key/i],
+])('%j fails with a plain message', async (args, env, message) => {
+  const { code, stderr } = await run(args, { env });
+  expect([code, stderr]).toEqual([1, expect.stringMatching(message)]);
+  expect(stderr).not.toMatch(/^\s+at /m);
+});
+
+it('says so where nothing listens', async () => {
+  const WAYBILL_URL = `http://127.0.0.1:${await freePort()}`;
+  expect(await run(['trace', 'x'], { env: { WAYBILL_URL } })).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: `Cannot reach ${WAYBILL_URL} (ECONNREFUSED). Is it running?\n`,
+  });
+});

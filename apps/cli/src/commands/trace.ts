@@ -1,0 +1,59 @@
+import { dataOf, type Schemas } from '@waybill/client';
+import { connect } from '../connection/connect';
+import { print, printJson, printTable, type Style } from '../terminal/output';
+
+type Trace = Schemas['Trace'];
+
+const OUTCOMES: Record<Trace['outcome'], [Style, string]> = {
+  delivered: ['green', 'delivered'],
+  in_progress: ['yellow', 'in progress'],
+  held: ['yellow', 'held'],
+  dead_letter: ['red', 'dead letter'],
+  cancelled: ['dim', 'cancelled'],
+  not_routed: ['dim', 'not routed to any endpoint'],
+};
+const MOST_RESPONSE_SHOWN = 200;
+
+export async function trace(id: string, { json }: { json?: boolean }): Promise<void> {
+  const story = await dataOf(connect().client.GET('/v1/trace/{id}', { params: { path: { id } } }));
+  if (json) return printJson(story);
+  printEvent(story);
+  print();
+  printTimeline(story);
+  if (story.messages.length > 0) {
+    print();
+    printTable(['MESSAGE', 'ENDPOINT', 'STATE', 'ATTEMPTS', 'NOTE'], story.messages.map(rowOf));
+  }
+  if (story.truncated) print(['yellow', 'The story is longer than this. The console pages through all of it.']);
+  if (story.otherEventIds.length > 0) print(`Other events have this key too: ${story.otherEventIds.join(', ')}`);
+}
+
+function printEvent({ event, outcome, payload }: Trace): void {
+  print(['bold', event.type], `  ${event.id}  `, OUTCOMES[outcome]);
+  const facts = {
+    Account: event.account,
+    Source: event.source,
+    Key: event.idempotencyKey,
+    Payload: `${event.payloadBytes} bytes, ${payload}, SHA-256 ${event.payloadSha256}`,
+    'Trace id': event.traceId,
+  };
+  for (const [name, value] of Object.entries(facts)) if (value !== null) print(['dim', `  ${name.padEnd(10)}`], value);
+}
+
+function printTimeline({ timeline, messages }: Trace): void {
+  const attempts = new Map(messages.flatMap((message) => message.attempts).map((attempt) => [attempt.id, attempt]));
+  for (const { at, kind, summary, endpointId, attemptId = '' } of timeline) {
+    const attempt = attempts.get(attemptId);
+    const where = messages.length > 1 && endpointId && kind !== 'enqueued' ? `${endpointId}: ` : '';
+    print(['dim', `${at}  `], where, attempt ? [attempt.errorClass ? 'red' : 'green', summary] : summary);
+    if (attempt?.errorClass && attempt.responseBody) {
+      print(['dim', `${' '.repeat(at.length + 4)}${attempt.responseBody.trim().slice(0, MOST_RESPONSE_SHOWN)}`]);
+    }
+  }
+}
+
+function rowOf(message: Schemas['TraceMessage']): string[] {
+  const { id, endpointId, state, attemptCount, nextAttemptAt, waiting, terminalReason } = message;
+  const next = [waiting && `waits for: ${waiting.reason}`, nextAttemptAt && `next at ${nextAttemptAt}`];
+  return [id, endpointId, state, String(attemptCount), terminalReason ?? next.filter(Boolean).join(', ')];
+}

@@ -1,0 +1,55 @@
+import { createClient, createHttpPublisher, type HttpPublisher, type WaybillClient } from '@waybill/client';
+import { findTarget, type Target } from './target';
+
+const ANSWER_WITHIN_MS = 30_000;
+const PAGE_SIZE = 200;
+
+export interface Connection extends Target {
+  client: WaybillClient;
+  publisher: HttpPublisher;
+}
+
+export function connect(target: Target = findTarget(process.env)): Connection {
+  const { url, receiverUrl, key } = target;
+  return {
+    ...target,
+    client: createClient({ url, key, fetch: request }),
+    // Somebody is waiting, so it gives up sooner than a service would.
+    publisher: createHttpPublisher({
+      url: receiverUrl,
+      key,
+      fetch: request,
+      maxAttempts: 3,
+      timeoutMs: ANSWER_WITHIN_MS,
+    }),
+  };
+}
+
+/** `fetch` with a deadline, and an error that says what could not be reached. */
+export async function request(sent: Request): Promise<Response> {
+  try {
+    return await fetch(sent, { signal: AbortSignal.timeout(ANSWER_WITHIN_MS), redirect: 'manual' });
+  } catch (error) {
+    const { cause, name } = error as Error & { cause?: NodeJS.ErrnoException };
+    const reason = name === 'TimeoutError' ? 'no answer' : (cause?.code ?? cause?.message ?? name);
+    throw new Error(`Cannot reach ${new URL(sent.url).origin} (${reason}). Is it running?`, { cause: error });
+  }
+}
+
+interface Page<Row> {
+  data: Row[];
+  nextCursor: string | null;
+}
+
+export async function allPages<Row>(
+  get: (query: { limit: number; cursor?: string }) => Promise<{ data?: Page<Row> }>,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  let cursor: string | undefined;
+  do {
+    const { data: page } = await get({ limit: PAGE_SIZE, cursor });
+    rows.push(...(page?.data ?? []));
+    cursor = page?.nextCursor ?? undefined;
+  } while (cursor);
+  return rows;
+}

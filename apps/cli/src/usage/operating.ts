@@ -1,0 +1,97 @@
+import { type Command, Option } from 'commander';
+import type { ApplyOptions } from '../commands/apply';
+import type { DrillOptions } from '../commands/drill';
+import type { KeyOptions } from '../commands/keys';
+import type { ReplayOptions } from '../commands/replay';
+import { moment, several } from '../terminal/arguments';
+import { examples, jsonOption, withPlaceOptions } from './shared';
+
+const DRILL_NOTE = `
+Alone, it starts a throwaway instance. With WAYBILL_URL and an operator's WAYBILL_KEY it drills
+that deployment in a temporary account, which raises real alerts there. The deployment must be
+able to deliver to this machine.`;
+
+export function addOperatingCommands(program: Command): void {
+  program
+    .command('trace')
+    .description('tell the whole story of an event')
+    .argument('<id>', "an event, message or attempt id, a provider's event id, or an idempotency key")
+    .addOption(jsonOption())
+    .addHelpText('after', examples('waybill trace invoice-42-paid'))
+    .action(async (id: string, options: { json?: boolean }) =>
+      (await import('../commands/trace.js')).trace(id, options),
+    );
+
+  program
+    .command('replay')
+    .description("send messages again, or all of an endpoint's dead letters")
+    .argument('[message-id...]', 'up to 200 messages')
+    .requiredOption('-r, --reason <text>', 'why, for the audit log (required)')
+    .option('-e, --endpoint <id>', 'in place of ids: the dead letters of this endpoint')
+    .option('--since <time>', 'from this time or age, such as 2030-01-31T09:00:00Z or 2h', moment)
+    .option('--until <time>', 'up to this time or age (default: now)', moment)
+    .option('--backfill', 'in place of its dead letters: the events that it never had a message for')
+    .option('--dry-run', 'count them, and send nothing')
+    .addOption(jsonOption())
+    .addHelpText(
+      'after',
+      examples(
+        'waybill replay msg_… --reason "Fixed the parser"',
+        'waybill replay --endpoint billing --since 2h --reason "Back after the outage"',
+      ),
+    )
+    .action(async (ids: string[], options: ReplayOptions) =>
+      (await import('../commands/replay.js')).replay(ids, options),
+    );
+
+  addKeyCommands(program.command('keys').description('list, create and revoke API keys'));
+
+  program
+    .command('apply')
+    .description('make accounts, endpoints, sources and event types match a YAML file')
+    .argument('<file>', 'the file, or - for standard input. ${NAME} in a value is read from the environment')
+    .option('--dry-run', 'check the file and show the differences, and change nothing')
+    .option('--prune', "delete the endpoints and sources of the file's accounts, and event types, that it leaves out")
+    .option('--prune-accounts', 'delete the accounts that it leaves out, with their whole log')
+    .option('-r, --reason <text>', 'why, for the audit log', 'waybill apply')
+    .addOption(jsonOption())
+    .addHelpText('after', examples('waybill apply waybill.yaml --dry-run', 'waybill apply waybill.yaml --prune'))
+    .action(async (file: string, options: ApplyOptions) => (await import('../commands/apply.js')).apply(file, options));
+
+  withPlaceOptions(program.command('drill'))
+    .description('cause eight failures, and check the evidence of each')
+    .addOption(jsonOption())
+    .addHelpText('after', DRILL_NOTE)
+    .action(async (options: DrillOptions) => (await import('../commands/drill.js')).drill(options));
+}
+
+function addKeyCommands(keys: Command): void {
+  const roles = ['operator', 'application', 'publisher', 'viewer'];
+  keys.addHelpText('after', examples('waybill keys create billing --role publisher --account acme'));
+
+  keys
+    .command('list', { isDefault: true })
+    .description('list the keys, without their secrets')
+    .addOption(jsonOption())
+    .action(async (options: KeyOptions) => (await import('../commands/keys.js')).listKeys(options));
+
+  keys
+    .command('create')
+    .description('make a key, and print it once')
+    .argument('<name>', 'who uses it, as the audit log will say')
+    .addOption(new Option('--role <role>', 'what it may do (required)').choices(roles).makeOptionMandatory())
+    .option('-a, --account <ids>', 'limit it to these accounts', several)
+    .option('-r, --reason <text>', 'why, for the audit log')
+    .addOption(jsonOption())
+    .action(async (name: string, options: KeyOptions) =>
+      (await import('../commands/keys.js')).createKey(name, options),
+    );
+
+  keys
+    .command('revoke')
+    .description('delete a key, at once')
+    .argument('<id>', "the key's id, from the list")
+    .option('-r, --reason <text>', 'why, for the audit log')
+    .addOption(jsonOption())
+    .action(async (id: string, options: KeyOptions) => (await import('../commands/keys.js')).revokeKey(id, options));
+}
