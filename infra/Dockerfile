@@ -14,7 +14,7 @@ FROM base AS build
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --ignore-scripts --no-audit
 COPY . .
-# Packed, so that the image has the same files as the npm package.
+# Packed, so that the `files` of package.json keep sources, tests and benchmarks out of the image too.
 RUN npm run build && npm pack --ignore-scripts --silent && tar -xzf waybill-*.tgz
 
 FROM base
