@@ -22,7 +22,7 @@ export class ConfigurationStore {
 
   async edit<Result>(caller: Actor, noun: string, work: (edit: Edit) => Promise<Result>): Promise<Result> {
     try {
-      return await this.db.prisma.$transaction((tx) => {
+      return await this.db.prismaTransaction((tx) => {
         const sql: Queryable = {
           query: (statement, values = []) =>
             tx.$queryRawUnsafe(typeof statement === 'string' ? statement : statement.text, ...values),
