@@ -5374,6 +5374,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
         /** @description Only alerts in this state. */
         state?: 'open' | 'resolved';
         /** @description Only alerts of this rule. */
@@ -5436,6 +5440,10 @@ export interface operations {
         limit?: number;
         /** @description The `nextCursor` of the page before. */
         cursor?: string;
+        /** @description From this time on. */
+        since?: string;
+        /** @description Before this time. */
+        until?: string;
         /** @description Only incidents in this state. */
         state?: 'open' | 'resolved';
       };

@@ -1,7 +1,7 @@
 import { ALERT_RULES, ALERT_STATES, type AlertRule, type AlertState } from '@waybill/domain';
-import { EnumField, IdField, PageQuery, TextField, TimeField } from '../common';
+import { EnumField, IdField, TimeRangeQuery, TextField, TimeField } from '../common';
 
-export class AlertQuery extends PageQuery {
+export class AlertQuery extends TimeRangeQuery {
   @EnumField('Only alerts in this state.', ALERT_STATES, { optional: true })
   state?: AlertState;
 

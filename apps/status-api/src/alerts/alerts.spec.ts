@@ -37,6 +37,7 @@ it.each([
   ['?state=open&account=acme', ['dead_letters', 'endpoint_silent']],
   ['?endpoint=books', ['endpoint_disabled']],
   ['?rule=dead_letters', ['dead_letters']],
+  ['?since=1970-01-01T00:00:03Z&until=1970-01-01T00:00:04Z', ['dead_letters']],
 ])('filters alerts by %s', async (query, want) => {
   expect(await rulesSeenBy(operator, query)).toEqual(want);
 });

@@ -1,7 +1,7 @@
 import { ALERT_RULES, ALERT_STATES, type AlertRule, type AlertState, SEVERITIES, type Severity } from '@waybill/domain';
-import { EnumField, ObjectField, PageQuery, TextField, TimeField } from '../common';
+import { EnumField, ObjectField, TimeRangeQuery, TextField, TimeField } from '../common';
 
-export class IncidentQuery extends PageQuery {
+export class IncidentQuery extends TimeRangeQuery {
   @EnumField('Only incidents in this state.', ALERT_STATES, { optional: true })
   state?: AlertState;
 }
