@@ -12,7 +12,11 @@ it('fills a throwaway instance, prints three links that work, and leaves nothing
 
   const roleIn = async (link) => (await api(url, link.split('#token=')[1]).get('/v1/me')).body.role;
   expect([await roleIn(links.console), await roleIn(links.portal)]).toEqual(['operator', 'portal']);
-  for (const path of ['/v1/messages?state=delivered', '/v1/attempts?errorClass=http_5xx', '/v1/events?source=stripe']) {
+  for (const path of [
+    '/v1/messages?state=delivered',
+    '/v1/attempts?errorClass=http_5xx',
+    '/v1/events?source=stripe-eu',
+  ]) {
     await until(async () => (await api(url, key).get(path)).body.data.length > 0);
   }
   expect(

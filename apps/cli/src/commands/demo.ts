@@ -1,10 +1,13 @@
+import { Broker } from '@waybill/broker';
 import { dataOf } from '@waybill/client';
-import { SERVICE_NAMES } from '@waybill/domain';
+import { MINUTE_MS, SERVICE_NAMES } from '@waybill/domain';
+import { Database } from '@waybill/ledger';
 import { startServices } from '@waybill/service';
 import { connect, type Connection } from '../connection/connect';
-import { Consumers } from '../demo/consumers';
+import { answerAsCast } from '../demo/cast';
 import { DemoClock } from '../demo/demo-clock';
 import { HISTORY_MS, playHistory, playLive } from '../demo/play';
+import { TimeMachine } from '../demo/time-machine';
 import { Traffic } from '../demo/traffic';
 import { serve } from '../listening/local-server';
 import { loadServices } from '../serving/load-services';
@@ -21,7 +24,6 @@ export async function demo({ port = 0, json }: DemoOptions): Promise<void> {
   const { signal } = interruption();
   note('Starting a throwaway instance…');
   const clock = new DemoClock(HISTORY_MS);
-  const consumers = new Consumers(clock);
   const folder = new ScratchFolder('demo');
   // Nothing else is inherited, so that sample traffic never reaches this shell's DATABASE_URL or alert URL.
   const env = {
@@ -31,7 +33,7 @@ export async function demo({ port = 0, json }: DemoOptions): Promise<void> {
     WAYBILL_STATUS_INTERVAL: '5s',
     WAYBILL_LOG_LEVEL: 'error',
   };
-  const server = await serve({}, (delivery) => consumers.answer(delivery));
+  const server = await serve({}, (delivery) => answerAsCast(delivery, clock.behindMs / MINUTE_MS));
   let stop: (() => Promise<void>) | undefined;
   try {
     const running = await startServices({
@@ -43,7 +45,7 @@ export async function demo({ port = 0, json }: DemoOptions): Promise<void> {
     stop = running.stop;
     const waybill = connect({ url: running.url, receiverUrl: running.url, key: running.operatorKey });
     const traffic = await Traffic.setUp(waybill, clock, server.url);
-    await playHistory(traffic, consumers, clock, signal);
+    await playHistory(traffic, new TimeMachine(clock, running.app.get(Database), running.app.get(Broker)), signal);
     if (!signal.aborted) await printLinks(waybill, json);
     await playLive(traffic, signal);
   } finally {

@@ -1,6 +1,7 @@
 import { randomInt } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Schemas } from '@waybill/client';
-import type { Answer } from '../listening/local-server';
+import type { Answer, Delivery } from '../listening/local-server';
 
 export interface Character {
   endpoint: Omit<Schemas['CreateEndpoint'], 'url'> & { id: string };
@@ -60,7 +61,15 @@ export const CAST: Character[] = [
     respond: (minutesAgo) => (minutesAgo < 14 ? { status: 502, body: BAD_GATEWAY, afterMs: 12 } : healthy()),
   },
   {
-    endpoint: { id: 'payments', account: 'demo', description: 'Payments service', sources: ['stripe'] },
+    endpoint: { id: 'payments', account: 'demo', description: 'Payments service', sources: ['stripe-eu'] },
     respond: healthy,
   },
 ];
+
+/** Each character listens at the path of its endpoint's id. */
+export async function answerAsCast({ path }: Delivery, minutesAgo: number): Promise<Answer> {
+  const character = CAST.find(({ endpoint }) => path === `/${endpoint.id}`);
+  if (!character) return { status: 404 };
+  const { afterMs, ...answer } = character.respond(minutesAgo);
+  return delay(afterMs, answer);
+}

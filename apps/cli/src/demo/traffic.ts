@@ -28,7 +28,7 @@ export class Traffic {
     const secret = newSecret();
     const source = await dataOf(
       client.POST('/v1/sources', {
-        body: { id: 'stripe', account: 'demo', provider: 'stripe', secrets: [secret], owner: 'payments' },
+        body: { id: 'stripe-eu', account: 'demo', provider: 'stripe', secrets: [secret], owner: 'payments' },
       }),
     );
     for (const { endpoint } of CAST) {
@@ -42,13 +42,14 @@ export class Traffic {
   }
 
   /** What an operator would have done by now, for the audit log and a trace to show. */
-  async replayADeadLetter(): Promise<void> {
+  async replayADeadLetter(): Promise<boolean> {
     const { client } = this.waybill;
     const query = { endpoint: 'acme-crm', state: ['failed' as const], limit: 1 };
-    for (const { id } of (await dataOf(client.GET('/v1/messages', { params: { query } }))).data) {
-      const body = { reason: 'Acme says that its import is mended' };
-      await client.POST('/v1/messages/{id}/replay', { params: { path: { id } }, body });
-    }
+    const [letter] = (await dataOf(client.GET('/v1/messages', { params: { query } }))).data;
+    if (!letter) return false;
+    const body = { reason: 'Acme says that its import is mended' };
+    await client.POST('/v1/messages/{id}/replay', { params: { path: { id: letter.id } }, body });
+    return true;
   }
 
   private async publish(): Promise<void> {
