@@ -34,7 +34,13 @@ export function ActionMenu({ items }: { items: (MenuItem | false)[] }): ReactNod
           {items
             .filter((item) => item !== false)
             .map(({ label, dialog, danger }) => (
-              <Radix.Item key={label} data-tone={danger ? 'bad' : undefined} onSelect={() => (chosen.current = dialog)}>
+              <Radix.Item
+                key={label}
+                data-tone={danger ? 'bad' : undefined}
+                onSelect={() => {
+                  chosen.current = dialog;
+                }}
+              >
                 {label}
               </Radix.Item>
             ))}

@@ -1,4 +1,5 @@
-import { useLocation, useSearchParams } from 'wouter';
+import { useLocation } from 'wouter';
+import { useSearch } from 'wouter/use-browser-location';
 
 type Changes = Record<string, string | undefined>;
 
@@ -12,7 +13,8 @@ export interface UrlState {
 /** Filters and the open row live in the address, so that any view can be reloaded or passed on. */
 export function useUrlState(): UrlState {
   const [path, navigate] = useLocation();
-  const [params] = useSearchParams();
+  // The router's own useSearchParams decodes twice, which would change a key that holds a percent sign.
+  const params = new URLSearchParams(useSearch());
   const hrefWith = (changes: Changes) => hrefOf(path, { ...Object.fromEntries(params), ...changes });
   return { get: (name) => params.get(name) || undefined, set: (changes) => navigate(hrefWith(changes)), hrefWith };
 }

@@ -1,0 +1,216 @@
+import { api, type Consumer, scrollsSideways, seriousViolations, startConsumer, until } from '@waybill/testing';
+import { button, type Pages, PHONE, settled, startPages } from './pages.fixture';
+
+let pages: Pages;
+let consumer: Consumer;
+
+beforeAll(async () => {
+  consumer = await startConsumer(({ url }) => (url === '/failing' ? 503 : 200));
+  pages = await startPages({ WAYBILL_STATUS_INTERVAL: '1s' });
+});
+
+it('takes an operator from an alert to its evidence, and recovers 1,900 dead letters', async () => {
+  const broken = await startConsumer(() => ({ status: 500, body: 'The database is full' }));
+  const { id } = await pages.customer(broken.url, {
+    endpoint: { retrySchedule: [], breakerThreshold: 0, maxConcurrency: 50 },
+  });
+  const deadLetters = async () => (await pages.waybill.api.get(`/v1/dead-letters?endpoint=${id}`)).body.total;
+  for (let batch = 0; batch < 19; batch++) {
+    await Promise.all(Array.from({ length: 100 }, () => pages.create(`/v1/publish/${id}/order.created`, { batch })));
+  }
+  await until(async () => (await deadLetters()) === 1900);
+  const { page, faults } = await pages.newPage();
+
+  await pages.signIn(page, { name: 'on-call', path: '/console/alerts' });
+  await page.getByRole('link', { name: 'Consecutive failures' }).click();
+  expect(await page.getByRole('group', { name: 'Response' }).textContent()).toBe('The database is full');
+  await page.getByRole('link', { name: 'Trace' }).click();
+  await page.getByRole('list', { name: 'Timeline' }).getByText('HTTP 500').waitFor();
+
+  broken.handler = () => 200;
+  await page.getByRole('link', { name: 'Dead letters' }).click();
+  await button(page.getByRole('row', { name: id }), 'Recover').click();
+  await page.getByLabel('Reason').fill('The disk was grown');
+  await button(page, 'Recover 1,900 messages').click();
+  await page.getByText('1,900 of 1,900 messages queued.').waitFor();
+  await until(async () => (await deadLetters()) === 0);
+  await button(page, 'Done').click();
+
+  expect(broken.requests).toHaveLength(3800);
+  expect(new Set(broken.requests.slice(1900).map(({ headers }) => headers['webhook-id'])).size).toBe(1900);
+  await page.getByRole('link', { name: 'Audit log' }).click();
+  await page
+    .getByRole('row', { name: /on-call.*The disk was grown/ })
+    .first()
+    .waitFor();
+  expect(faults).toEqual([]);
+}, 240_000);
+
+it('sets up an account and an endpoint, tails its messages, and replays those selected', async () => {
+  const { page, faults } = await pages.newPage();
+  await pages.signIn(page, { path: '/console/accounts' });
+  await button(page, 'Add account').click();
+  await page.getByLabel('Name').fill('Globex');
+  await page.getByLabel('Id', { exact: true }).fill('not an id');
+  await page.keyboard.press('Enter');
+  await page.locator('[name=id][aria-invalid=true]').fill('globex');
+  await page.keyboard.press('Enter');
+
+  await button(page, 'Add endpoint').click();
+  await page.getByLabel('URL', { exact: true }).fill(`${consumer.url}/globex`);
+  await page.keyboard.press('Enter');
+  await button(page, 'Done').click();
+
+  await page.getByRole('link', { name: 'All its messages' }).click();
+  await page.getByText('No messages match').waitFor();
+  await button(page, 'Live').click();
+  await pages.send('globex', 'first', '{}');
+  await pages.send('globex', 'second', '{}');
+  await button(page, 'Select 2').click();
+  await button(page, 'Replay 2').click();
+  await page.getByLabel('Reason').fill('They lost them');
+  await button(page, 'Replay 2 messages').click();
+
+  await until(() => consumer.requests.filter(({ url }) => url === '/globex').length === 4);
+  expect(faults).toEqual([]);
+});
+
+it('sets up a source, an event type and a key', async () => {
+  const { id } = await pages.customer(consumer.url);
+  const { page } = await pages.newPage();
+  const read = async (path: string) => (await pages.waybill.api.get(path)).body;
+  const submit = async (opener: string, fields: Record<string, string>) => {
+    await button(page, opener).click();
+    for (const [label, text] of Object.entries(fields))
+      await page.getByRole('dialog').getByLabel(label, { exact: true }).fill(text);
+    await page.locator('[type=submit]').click();
+    await page.locator('[type=submit]').waitFor({ state: 'detached' });
+  };
+
+  await pages.signIn(page, { path: '/console/sources' });
+  await submit('Add source', { Id: 'partner', Account: id, Secrets: `whsec_${'A'.repeat(32)}` });
+  await submit('Edit', { 'Event types': 'order.*, refund.*' });
+  expect(await read('/v1/sources/partner')).toMatchObject({
+    account: id,
+    secretCount: 1,
+    eventTypes: ['order.*', 'refund.*'],
+  });
+
+  await page.getByRole('link', { name: 'Event catalog' }).click();
+  await submit('Add event type', {
+    Name: 'orders/create',
+    Versions: '[{ "version": "1", "example": { "total": 5 } }]',
+  });
+  await page.getByRole('link', { name: 'orders/create' }).click();
+  expect(await page.getByRole('group', { name: 'Example' }).textContent()).toContain('"total": 5');
+
+  await page.getByRole('link', { name: 'API keys' }).click();
+  await submit('Add key', { Name: 'auditor', 'Limit it to these accounts': id });
+  const key = await page.getByRole('dialog').locator('code').innerText();
+  expect((await api(pages.waybill.url, key).get('/v1/me')).body).toMatchObject({
+    name: 'auditor',
+    role: 'viewer',
+    accounts: [id],
+  });
+});
+
+it('finds an event by its key with the keyboard alone, and audits a reveal', async () => {
+  const { id } = await pages.customer(consumer.url, { account: { maskedPaths: ['email'] } });
+  const idempotencyKey = 'order/42?100%25 #1';
+  await pages.waybill.api.post(
+    `/v1/publish/${id}/order.created`,
+    { email: 'kim@example.com' },
+    { 'idempotency-key': idempotencyKey },
+  );
+  const { page } = await pages.newPage();
+  const { key } = await pages.signIn(page, { name: 'support-lead' });
+  const payload = page.getByRole('group', { name: 'Payload' });
+
+  await settled(page);
+  await page.keyboard.press('/');
+  await page.keyboard.type(`${idempotencyKey}\n`);
+  expect(await payload.textContent()).toContain('"email": "[masked]"');
+  await button(page, 'Reveal').press('Enter');
+  await page.keyboard.type('A customer asked\n');
+  await payload.getByText('kim@example.com').waitFor();
+
+  const audit = await pages.waybill.api.get(`/v1/audit?account=${id}&action=payload.reveal`);
+  expect(audit.body.data).toMatchObject([{ actor: 'support-lead', reason: 'A customer asked' }]);
+  expect(await page.evaluate('JSON.stringify([localStorage, sessionStorage])')).not.toContain(key);
+});
+
+it.each([
+  { role: 'viewer', links: ['Sources', 'API keys', 'Audit log'], buttons: [] },
+  {
+    role: 'application',
+    links: [],
+    buttons: ['Send a test', 'Pause', 'Edit', 'More actions', 'Show the signing secret', 'Replay'],
+  },
+])('shows the role $role only what it may use', async ({ role, links, buttons }) => {
+  const { id } = await pages.customer(`${consumer.url}/failing`, { account: { maskedPaths: ['email'] } });
+  const messageId = await pages.send(id, 'order.created', '{"email":"kim@example.com"}');
+  const { page } = await pages.newPage();
+  await pages.signIn(page, { role, path: `/console/endpoints/${id}?message=${messageId}` });
+  await page.getByText('Masked', { exact: true }).waitFor();
+  await page.getByRole('heading', { name: 'Details' }).waitFor();
+
+  const guardedButtons = [
+    'Send a test',
+    'Pause',
+    'Edit',
+    'More actions',
+    'Show the signing secret',
+    'Replay',
+    'Hold',
+    'Cancel message',
+    'Reveal',
+  ];
+  const shown = async (kind: 'link' | 'button', names: string[]) => {
+    const counts = await Promise.all(names.map((name) => page.getByRole(kind, { name, exact: true }).count()));
+    return names.filter((_, index) => counts[index] > 0);
+  };
+  expect(await shown('button', guardedButtons)).toEqual(buttons);
+  expect(await shown('link', ['Sources', 'API keys', 'Audit log'])).toEqual(links);
+});
+
+it('asks for a key again when the session ends, and refuses a wrong one', async () => {
+  const { page } = await pages.newPage();
+  const { id } = await pages.signIn(page, { path: '/console/keys' });
+  await settled(page);
+  await pages.waybill.api.delete(`/v1/keys/${id}`);
+  await page.getByRole('link', { name: 'Events' }).click();
+  await page.getByText('Your session has ended').waitFor();
+
+  await page.getByLabel('API key').fill('not-a-key');
+  await button(page, 'Sign in').click();
+  expect(await page.getByRole('alert').textContent()).toContain('That key is not known');
+  expect(await seriousViolations(page)).toEqual([]);
+});
+
+it('has no serious violation on any page, and nothing that scrolls sideways on a phone', async () => {
+  const { id } = await pages.customer(`${consumer.url}/failing`, { endpoint: { retrySchedule: [] } });
+  const messageId = await pages.send(id, 'invoice.paid', '{"total":1}');
+  await pages.create('/v1/sources', { id, account: id, provider: 'github', secrets: ['a-secret'] });
+  await pages.create('/v1/event-types', { name: 'invoice.paid', versions: [{ version: '1', example: { total: 1 } }] });
+  await pages.waybill.api.post(`/in/${id}`, {});
+  const { page, faults } = await pages.newPage();
+  await pages.signIn(page);
+  const wide = page.viewportSize();
+
+  // One account's rows are enough, and axe takes its time over each.
+  const lists = ['events', 'messages', 'attempts', 'dead-letters', 'endpoints', 'audit'].map(
+    (name) => `/${name}?account=${id}`,
+  );
+  const details = ['accounts', 'endpoints', 'sources'].map((name) => `/${name}/${id}`);
+  const others = ['/', '/alerts', '/incidents', '/accounts', '/sources', '/keys', '/catalog?type=invoice.paid'];
+  for (const path of [...lists, ...details, ...others, `/trace/${messageId}?message=${messageId}`]) {
+    await page.setViewportSize(wide);
+    await page.goto(`/console${path}`);
+    await settled(page);
+    expect({ path, violations: await seriousViolations(page) }).toEqual({ path, violations: [] });
+    await page.setViewportSize(PHONE);
+    // A chart follows the new width a moment later.
+    await until(async () => !(await scrollsSideways(page)));
+  }
+  expect(faults).toEqual([]);
+}, 240_000);

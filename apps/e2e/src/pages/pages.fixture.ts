@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { type Env, launchBrowser, onCleanUp, spawnWaybill, testEnv, until } from '@waybill/testing';
+import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
+
+export const PHONE = { width: 375, height: 740 };
+
+/** All four services in a process of their own, and a browser to look at them with. */
+export async function startPages(settings: Env = {}) {
+  const env = await testEnv({ WAYBILL_ALLOWED_NETWORKS: '127.0.0.1/32', ...settings });
+  const [waybill, browser] = await Promise.all([spawnWaybill([], env), launchBrowser()]);
+
+  async function create(path: string, body: object = {}) {
+    const answer = await waybill.api.post(path, body);
+    if (answer.status >= 300) throw new Error(`${path}: ${answer.text}`);
+    return answer.body;
+  }
+
+  /** `faults` gathers what the page threw, what its policy refused, and what it asked of other hosts. */
+  async function newPage(options: BrowserContextOptions = {}) {
+    const context = await browser.newContext({
+      baseURL: waybill.url,
+      viewport: { width: 1440, height: 900 },
+      reducedMotion: 'reduce',
+      ...options,
+    });
+    onCleanUp(() => context.close());
+    const page = await context.newPage();
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => new URL(request.url()).origin !== waybill.url && faults.push(request.url()));
+    return { page, faults };
+  }
+
+  return {
+    waybill,
+    create,
+    newPage,
+
+    /** An account with one endpoint, which has the same id. */
+    async customer(url: string, { account = {}, endpoint = {} } = {}) {
+      const id = `shop-${randomUUID().slice(0, 8)}`;
+      await create('/v1/accounts', { id, name: 'Acme Outdoor', ...account });
+      const { secret } = await create('/v1/endpoints', { id, account: id, url, ...endpoint });
+      const link = await create(`/v1/accounts/${id}/portal-links`);
+      return { id, secret, portalUrl: link.url as string };
+    },
+
+    /** Publishes to an account with one endpoint, and gives the message's id once it has had an attempt. */
+    async send(account: string, type: string, payload: string | Buffer, contentType = 'application/json') {
+      const { body } = await waybill.api.post(`/v1/publish/${account}/${encodeURIComponent(type)}`, payload, {
+        'content-type': contentType,
+      });
+      const id: string = body.messages[0].id;
+      await until(async () => (await waybill.api.get(`/v1/messages/${id}`)).body.attemptCount > 0);
+      return id;
+    },
+
+    async signIn(
+      page: Page,
+      {
+        role = 'operator',
+        name = `${role}-${randomUUID().slice(0, 8)}`,
+        path = '/console',
+      }: { role?: string; name?: string; path?: string } = {},
+    ) {
+      const { id, key } = await create('/v1/keys', { name, role });
+      await page.goto(path);
+      await page.getByLabel('API key').fill(key);
+      await page.keyboard.press('Enter');
+      await page.getByRole('search').waitFor();
+      return { id, key };
+    },
+  };
+}
+
+export type Pages = Awaited<ReturnType<typeof startPages>>;
+
+export function button(within: Page | Locator, name: string | RegExp) {
+  return within.getByRole('button', { name, exact: true });
+}
+
+/** Waits until the page has its heading, and nothing on it is loading. */
+export async function settled(page: Page) {
+  await page.locator('h1').waitFor();
+  await until(async () => (await page.locator('.loading').count()) === 0);
+}
