@@ -3,9 +3,9 @@ import { type Entry, type Fault, type Fields, isFields, mapValues } from './kind
 
 const TYPES_IN_WORDS: Record<string, string> = {
   string: 'text, so put it in quotes',
-  integer: 'a whole number',
-  number: 'a number',
-  boolean: 'true or false',
+  integer: 'a whole number, without quotes',
+  number: 'a number, without quotes',
+  boolean: 'true or false, without quotes',
   array: 'a list',
   object: 'a map of fields',
 };

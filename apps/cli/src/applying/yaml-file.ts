@@ -17,9 +17,13 @@ export class YamlFile {
   ) {
     if (!isUtf8(bytes) || bytes.includes(0)) throw new Error(`${name} is not UTF-8 text. Save it as UTF-8.`);
     const options = { lineCounter: this.lines, merge: true, prettyErrors: false, logLevel: 'error' } as const;
-    this.document = parseDocument(new TextDecoder().decode(bytes), options);
+    // YAML counts a lone CR as a line break, and the parser does not.
+    const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+    this.document = parseDocument(text, options);
     const [error] = [...this.document.errors, ...this.document.warnings];
     if (error?.code === 'MULTIPLE_DOCS') throw this.errorAt(error.pos[0], 'The file must hold one YAML document.');
+    const pasted = error ? text.search(/(^ *|:|-)\u00A0/m) : -1;
+    if (pasted >= 0) throw this.errorAt(pasted, 'This line has a no-break space where YAML needs a plain one.');
     if (error) throw this.errorAt(error.pos[0], `This is not valid YAML: ${error.message.split(': ')[0]}.`);
     this.checkNodes();
     try {

@@ -44,6 +44,9 @@ it('shows what it would create, creates it, and then has nothing to do', async (
 
   expect((await run(SAMPLE)).output).toContain('4 created');
   expect((await api.get('/v1/endpoints/ledger')).body).toMatchObject({ account: 'finance', maxConcurrency: 20 });
+  const audit = (await api.get('/v1/audit')).body;
+  expect((await run(SAMPLE.replaceAll('\n', '\r'))).output).toMatch(/^No changes/);
+  expect((await api.get('/v1/audit')).body).toEqual(audit);
   expect(JSON.parse((await run(`\uFEFF${SAMPLE.replaceAll('\n', '\r\n')}`, { json: true })).output)).toEqual({
     dryRun: false,
     changes: [],
@@ -80,6 +83,7 @@ it.each([
   ['${STRIPE_SECRET}', '${UNSET}', 'sources[0].secrets[0]: UNSET is not set'],
   ['provider: stripe', 'provider: Stripe', 'sources[0].provider: must be one of'],
   ['- id: ledger', '- description: ledger', 'endpoints[0].id: is required'],
+  ['name: invoice.paid', 'name:\u00A0invoice.paid', 'This line has a no-break space'],
   ['endpoints:', 'endpoint:', 'endpoint: is not one of'],
 ])('in place of %j, refuses %j by line and field', async (good, bad, message) => {
   const before = await everything();
