@@ -12,6 +12,8 @@ import { formatCount, formatDuration, formatShare } from '../text/format';
 import { FirstSteps } from './first-steps';
 import { TroubledEndpoints, TroubledSources } from './troubled';
 
+const FEWEST_MINUTES = 15;
+
 export function OverviewPage(): ReactNode {
   const query = useResource(['overview'], () => api.GET('/v1/overview'), { everyMs: 5000 });
   return (
@@ -21,9 +23,9 @@ export function OverviewPage(): ReactNode {
         {(overview) => (
           <>
             <Figures overview={overview} />
-            <Charts minutes={overview.minutes} />
-            <OpenAlerts />
+            <Charts hour={overview.minutes} />
             <TroubledEndpoints overview={overview} />
+            <OpenAlerts />
             <TroubledSources sources={overview.sources} />
           </>
         )}
@@ -63,7 +65,10 @@ function Figures({ overview }: { overview: Schemas['Overview'] }): ReactNode {
   );
 }
 
-function Charts({ minutes }: { minutes: Schemas['Period'][] }): ReactNode {
+function Charts({ hour }: { hour: Schemas['Period'][] }): ReactNode {
+  // On a new instance the little that there is would be squeezed against the edge.
+  const firstBusy = hour.findIndex(({ attempts }) => attempts > 0);
+  const minutes = hour.slice(Math.max(0, Math.min(firstBusy, hour.length - FEWEST_MINUTES)));
   return (
     <div className="columns">
       <TimeChart

@@ -39,7 +39,7 @@ export function AlertsPage({ account: query }: { account: Loadable<Account> }): 
           </div>
         )}
       </Loaded>
-      <ListTable {...ALERT_TABLE} list={list} whenEmpty="None of your endpoints has been in trouble." />
+      <ListTable {...ALERT_TABLE} list={list} whenEmpty="Each alert that you are sent is also listed here." />
     </Page>
   );
 }

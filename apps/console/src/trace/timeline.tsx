@@ -37,7 +37,7 @@ export function Timeline({ trace }: { trace: Schemas['Trace'] }): ReactNode {
             <p className="quiet">
               <Time at={step.at} />
               {index > 0 && ` · ${formatDuration(Math.max(0, Date.parse(step.at) - startMs))} after receipt`}
-              {attempt && ` · ${attempt.worker}`}
+              {attempt && ` · took ${formatDuration(attempt.durationMs)} on ${attempt.worker}`}
             </p>
           </li>
         );
@@ -54,7 +54,6 @@ function AttemptStep({ attempt }: { attempt: Schemas['Attempt'] }): ReactNode {
         Attempt {attempt.attemptNumber} to {attempt.endpointId}
       </Link>
       <ResultPill result={attempt} />
-      <span className="quiet">{formatDuration(attempt.durationMs)}</span>
     </>
   );
 }

@@ -119,7 +119,7 @@ it('finds an event by its key with the keyboard alone, and audits a reveal', asy
   const idempotencyKey = 'order/42?100%25 #1';
   await pages.waybill.api.post(
     `/v1/publish/${id}/order.created`,
-    { email: 'kim@example.com' },
+    { email: 'buyer@example.com' },
     { 'idempotency-key': idempotencyKey },
   );
   const { page } = await pages.newPage();
@@ -132,7 +132,7 @@ it('finds an event by its key with the keyboard alone, and audits a reveal', asy
   expect(await payload.textContent()).toContain('"email": "[masked]"');
   await button(page, 'Reveal').press('Enter');
   await page.keyboard.type('A customer asked\n');
-  await payload.getByText('kim@example.com').waitFor();
+  await payload.getByText('buyer@example.com').waitFor();
 
   const audit = await pages.waybill.api.get(`/v1/audit?account=${id}&action=payload.reveal`);
   expect(audit.body.data).toMatchObject([{ actor: 'support-lead', reason: 'A customer asked' }]);
@@ -148,7 +148,7 @@ it.each([
   },
 ])('shows the role $role only what it may use', async ({ role, links, buttons }) => {
   const { id } = await pages.customer(`${consumer.url}/failing`, { account: { maskedPaths: ['email'] } });
-  const messageId = await pages.send(id, 'order.created', '{"email":"kim@example.com"}');
+  const messageId = await pages.send(id, 'order.created', '{"email":"buyer@example.com"}');
   const { page } = await pages.newPage();
   await pages.signIn(page, { role, path: `/console/endpoints/${id}?message=${messageId}` });
   await page.getByText('Masked', { exact: true }).waitFor();
