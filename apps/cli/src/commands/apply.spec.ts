@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { StatusApiModule } from '@waybill/status-api';
 import { startServices } from '@waybill/service';
 import { api as apiAt, LogCapture, onCleanUp, tempFolder, testEnv, WORKSPACE_ROOT } from '@waybill/testing';
+import { loadServices } from '../serving/load-services';
 import { apply } from './apply';
 
 const SAMPLE = readFileSync(join(WORKSPACE_ROOT, 'examples/waybill.yaml'), 'utf8');
@@ -12,7 +12,11 @@ const FILE = join(tempFolder(), 'waybill.yaml');
 let api;
 beforeAll(async () => {
   const env = await testEnv({ AMQP_URL: undefined });
-  const waybill = await startServices({ modules: { 'status-api': StatusApiModule }, env, logStream: new LogCapture() });
+  const waybill = await startServices({
+    modules: await loadServices(['status-api']),
+    env,
+    logStream: new LogCapture(),
+  });
   onCleanUp(waybill.stop);
   api = apiAt(waybill.url, waybill.operatorKey);
   const secrets = { STRIPE_SECRET: 'whsec_canary', LEDGER_TOKEN: 'canary: "#', HOOK: 'http://127.0.0.1:3000/canary' };

@@ -16,6 +16,10 @@ function customer(): object {
   return { id: sampleId('cus'), name, email: `${name.split(' ')[1]?.toLowerCase()}@example.com` };
 }
 
+function customerChange(): object {
+  return { customer: customer(), changed: [pick(['name', 'email', 'address'])] };
+}
+
 function order(): object {
   const items = Array.from({ length: randomInt(1, 4) }, () => ({
     name: pick(PRODUCTS),
@@ -47,7 +51,7 @@ export const EVENT_TYPES = [
     share: 2,
     owner: 'accounts',
     description: "A customer's details changed.",
-    sample: () => ({ customer: customer() }),
+    sample: customerChange,
   },
 ];
 
