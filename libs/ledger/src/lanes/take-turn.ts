@@ -68,7 +68,8 @@ export async function resynchroniseWorker(
   return row?.alive === true;
 }
 
-function attemptRow({ lease, next, ...attempt }: EndedAttempt): object {
+function attemptRow(attempt: EndedAttempt): object {
+  const { lease, next } = attempt;
   return {
     id: attempt.id,
     endpoint: lease.endpointId,
