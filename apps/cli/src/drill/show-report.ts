@@ -20,7 +20,8 @@ export function printReports(reports: DrillReport[]): void {
   reports.forEach(({ name, story, result, evidence }, index) => {
     print(['bold', `${index + 1}. ${name}`], '  ', [MARKS[result][0], result]);
     print(['dim', `   ${story}`]);
-    for (const kind of EVIDENCE) {
+    if (result === 'skipped') print('   ', MARKS.skipped, ` ${evidence.outcome.detail}`);
+    for (const kind of result === 'skipped' ? [] : EVIDENCE) {
       const finding = evidence[kind];
       const prefix = finding.result === 'skipped' ? 'skipped: ' : '';
       print('   ', MARKS[finding.result], ` ${LABELS[kind].padEnd(15)}`, prefix + finding.detail);
@@ -31,6 +32,7 @@ export function printReports(reports: DrillReport[]): void {
     .flatMap(({ evidence }) => Object.values(evidence))
     .filter(({ result }) => result === 'skipped');
   const passed = reports.filter(({ result }) => result === 'passed');
-  const unseen = skipped.length > 0 ? ` ${skipped.length} checks were skipped.` : '';
+  const unseen =
+    skipped.length > 0 ? ` ${skipped.length} checks could not be made from outside, and were skipped.` : '';
   print(['bold', `${passed.length} of ${reports.length} drills passed.${unseen}`]);
 }
