@@ -7,6 +7,8 @@ export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     queries: {
       staleTime: 2000,
+      // So that a poll which brings nothing new still brings "in 4 s" and "2 min ago" up to date.
+      notifyOnChangeProps: ['data', 'error', 'dataUpdatedAt', 'isFetchingNextPage'],
       networkMode: 'always',
       retry: (failures, error) => failures < 1 && isOutage(error),
       retryDelay: 500,

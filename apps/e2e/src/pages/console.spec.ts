@@ -9,6 +9,8 @@ beforeAll(async () => {
   pages = await startPages({ WAYBILL_STATUS_INTERVAL: '1s' });
 });
 
+afterEach(() => pages.closePages());
+
 it('takes an operator from an alert to its evidence, and recovers 1,900 dead letters', async () => {
   const broken = await startConsumer(() => ({ status: 500, body: 'The database is full' }));
   const { id } = await pages.customer(broken.url, {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Env, launchBrowser, onCleanUp, spawnWaybill, testEnv, until } from '@waybill/testing';
+import { type Env, launchBrowser, spawnWaybill, testEnv, until } from '@waybill/testing';
 import type { BrowserContextOptions, Locator, Page } from 'playwright-core';
 
 export const PHONE = { width: 375, height: 740 };
@@ -23,7 +23,7 @@ export async function startPages(settings: Env = {}) {
       reducedMotion: 'reduce',
       ...options,
     });
-    onCleanUp(() => context.close());
+
     const page = await context.newPage();
     const faults: string[] = [];
     page.on('pageerror', (error) => faults.push(error.message));
@@ -35,7 +35,11 @@ export async function startPages(settings: Env = {}) {
   return {
     waybill,
     create,
+
     newPage,
+
+    /** A page that is left open keeps polling, and slows the tests after it. */
+    closePages: () => Promise.all(browser.contexts().map((context) => context.close())),
 
     /** An account with one endpoint, which has the same id. */
     async customer(url: string, { account = {}, endpoint = {} } = {}) {

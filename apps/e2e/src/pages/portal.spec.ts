@@ -21,6 +21,8 @@ beforeAll(async () => {
   pages = await startPages({ WAYBILL_PORTAL_ORIGINS: dashboard.url });
 });
 
+afterEach(() => pages.closePages());
+
 it('takes a consumer from a failed delivery to a delivered one', async () => {
   const payload = '{"id":9007199254740993,"b":1.10,"10":2,"2":3}';
   const { id, secret, portalUrl } = await pages.customer(`${consumer.url}/wrong`, { endpoint: { retrySchedule: [] } });
