@@ -53,7 +53,7 @@ export class ManagedProcess {
   async launchUntil(isReady: () => unknown): Promise<void> {
     this.launch();
     await until(async () => !this.running || (await isReady()), { timeoutMs: 55_000, intervalMs: 50 }).catch(() =>
-      this.kill(),
+      this.giveUp(),
     );
     if (!this.running) {
       throw new Error(
@@ -74,5 +74,16 @@ export class ManagedProcess {
 
   kill(): Promise<Exit> {
     return this.stop('SIGKILL');
+  }
+
+  /** SIGTERM comes first, since a wrapper script such as RabbitMQ's can pass that on, but not SIGKILL. */
+  private async giveUp(): Promise<void> {
+    this.signal('SIGTERM');
+    await until(() => !this.running, { timeoutMs: 3000 }).catch(() => {
+      // A child that outlives it would hold its output open, and `exited` would never resolve.
+      this.child?.stdout?.destroy();
+      this.child?.stderr?.destroy();
+      return this.kill();
+    });
   }
 }
