@@ -40,6 +40,9 @@ export interface SourceObjective {
   maxErrorPercent?: number;
 }
 
+/** Every delivery names a version, so that a consumer need not treat the first one apart. */
+export const DEFAULT_PAYLOAD_VERSION = '1';
+
 export interface EventTypeVersion {
   version: string;
   schema?: Record<string, unknown> | boolean;

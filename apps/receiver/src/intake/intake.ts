@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { PayloadVault } from '@waybill/blobs';
-import { Clock, newUuid } from '@waybill/domain';
+import { Clock, DEFAULT_PAYLOAD_VERSION, newUuid } from '@waybill/domain';
 import type { EarlierEvent, EventRecord } from '@waybill/ledger';
 import { Log } from '@waybill/service';
 import { BacklogCap } from '../backpressure/backlog-cap';
@@ -17,8 +17,6 @@ export interface Stored {
   earlier: EarlierEvent | undefined;
 }
 
-/** Every delivery names a version, so that a consumer need not treat the first one apart. */
-const DEFAULT_VERSION = '1';
 const MAX_RELOADING_MS = 10_000;
 
 /** The way from a judged request to the ledger, the same for publishers and providers. */
@@ -73,7 +71,7 @@ export class Intake {
       accountId: account.id,
       sourceId: origin.sourceId,
       type: event.type,
-      version: event.version ?? DEFAULT_VERSION,
+      version: event.version ?? DEFAULT_PAYLOAD_VERSION,
       idempotencyKey: event.idempotencyKey,
       idempotencySpace: event.idempotencySpace,
       orderingKey: event.orderingKey,

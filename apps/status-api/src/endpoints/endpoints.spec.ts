@@ -215,6 +215,7 @@ describe('actions', () => {
     expect((await w.operator.get(`/v1/messages/${body.messageId}`)).body).toMatchObject({
       endpointId: id,
       eventType: 'waybill.test',
+      payloadVersion: '1',
     });
 
     await test(other.id);

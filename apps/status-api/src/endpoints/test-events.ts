@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { PayloadVault } from '@waybill/blobs';
 import { Broker } from '@waybill/broker';
-import { Clock, formatId, newUuid } from '@waybill/domain';
+import { Clock, DEFAULT_PAYLOAD_VERSION, formatId, newUuid } from '@waybill/domain';
 import { Database, type EventRecord, storeEvents } from '@waybill/ledger';
 import type { Actor } from '@waybill/service';
 import { AccountScope, Allowances, Audit } from '../common';
@@ -77,7 +77,7 @@ export class TestEvents {
       accountId,
       sourceId: null,
       type: TEST_EVENT_TYPE,
-      version: null,
+      version: DEFAULT_PAYLOAD_VERSION,
       idempotencyKey: null,
       orderingKey: null,
       contentType,
