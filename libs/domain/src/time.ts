@@ -7,3 +7,8 @@ export const DAY_MS = 24 * HOUR_MS;
 export function startOf(periodMs: number, atMs: number): number {
   return Math.floor(atMs / periodMs) * periodMs;
 }
+
+/** A moment as webhook signatures write it. */
+export function unixSeconds(atMs: number): string {
+  return String(Math.floor(atMs / SECOND_MS));
+}

@@ -16,7 +16,7 @@ const STATES: Record<MessageState, PillProps> = {
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
 };
 
-export const DEAD_STATES = 'exhausted,failed';
+const DEAD_STATES = 'exhausted,failed';
 
 export const STATE_CHOICES: Record<string, string> = {
   [DEAD_STATES]: 'Failed or exhausted',

@@ -1,7 +1,7 @@
 import type { ConsumerHandler, ReceivedRequest } from '@waybill/testing';
 
 /** All that a careless consumer could repeat of a request, its decoded password included. */
-export function echoOf({ url, headers, body }: ReceivedRequest) {
+function echoOf({ url, headers, body }: ReceivedRequest) {
   const credentials = Buffer.from(headers.authorization?.replace('Basic ', '') ?? '', 'base64').toString();
   return JSON.stringify({ url, body: String(body), credentials, headers });
 }

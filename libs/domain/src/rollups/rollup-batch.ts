@@ -1,7 +1,7 @@
 import { HOUR_MS, MINUTE_MS, startOf } from '../time';
 import { countAttempt, countEvent, emptyFigures, type CountedAttempt, type Figures } from './figures';
 
-export const ROLLUP_PERIODS_MS = { minute: MINUTE_MS, hour: HOUR_MS } as const;
+const ROLLUP_PERIODS_MS = { minute: MINUTE_MS, hour: HOUR_MS } as const;
 export type RollupPeriod = keyof typeof ROLLUP_PERIODS_MS;
 
 /** `event_type` covers every account, and `account_event_type` one. Neither is kept by the minute. */

@@ -1,5 +1,4 @@
-import { formatId, type Uuid } from '@waybill/domain';
-import { unixSeconds } from '../signing/signer';
+import { formatId, unixSeconds, type Uuid } from '@waybill/domain';
 import { headerNameFault, toAsciiHeaderValue, toHeaderValue } from './header-rules';
 
 export const USER_AGENT = 'Waybill/0.1.0';

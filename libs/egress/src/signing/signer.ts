@@ -1,5 +1,5 @@
 import { createHmac, createSecretKey, type KeyObject } from 'node:crypto';
-import type { EndpointSecrets } from '@waybill/domain';
+import { type EndpointSecrets, unixSeconds } from '@waybill/domain';
 import { prepareExtraSigner, type ExtraSigner } from './extra-signature';
 import { keyOf } from './secret';
 
@@ -17,10 +17,6 @@ export function prepareSigner({ secret, retiredSecrets = [], extraSignature }: S
     keys: secrets.map((each) => ({ key: createSecretKey(keyOf(each.secret)), untilMs: each.untilMs })),
     extra: extraSignature && { header: extraSignature.header.toLowerCase(), sign: prepareExtraSigner(extraSignature) },
   };
-}
-
-export function unixSeconds(atMs: number): string {
-  return String(Math.floor(atMs / 1000));
 }
 
 /** The Standard Webhooks headers, with a signature for each secret still in force, the current one first. */

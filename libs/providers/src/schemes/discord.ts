@@ -1,8 +1,9 @@
+import { unixSeconds } from '@waybill/domain';
 import { digest, jsonBody, jsonReply, requiredField } from '../envelope/reading';
 import type { Provider, Reply } from '../provider';
 import { badEnvelope, malformedHeader } from '../refusals';
 import { signEd25519, verifyEd25519 } from '../verification/ed25519';
-import { signatureHeader, timeOf, unixSeconds } from '../verification/headers';
+import { signatureHeader, timeOf } from '../verification/headers';
 import { proveSignature } from '../verification/secrets';
 
 const SIGNATURE = 'x-signature-ed25519';

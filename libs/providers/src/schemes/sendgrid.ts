@@ -1,9 +1,10 @@
 import { createPublicKey, createSign, createVerify, type KeyObject } from 'node:crypto';
+import { unixSeconds } from '@waybill/domain';
 import { batchOf, digest, jsonBody } from '../envelope/reading';
 import type { Provider } from '../provider';
 import { malformedHeader } from '../refusals';
 import { fromBase64 } from '../verification/base64';
-import { signatureHeader, timeOf, unixSeconds } from '../verification/headers';
+import { signatureHeader, timeOf } from '../verification/headers';
 import { proveSignature } from '../verification/secrets';
 
 const SIGNATURE = 'x-twilio-email-event-webhook-signature';

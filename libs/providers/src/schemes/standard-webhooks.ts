@@ -1,3 +1,4 @@
+import { unixSeconds } from '@waybill/domain';
 import { CLOUD_EVENT_HEADERS, cloudEventHeaders, readCloudEvents } from '../envelope/cloudevents';
 import { ENVELOPE } from '../envelope/configurable';
 import { fieldsOf, requiredHeader } from '../envelope/reading';
@@ -5,7 +6,7 @@ import { TEXT, textOption } from '../options';
 import type { Draft, InboundRequest, Provider, Signed } from '../provider';
 import { fromBase64 } from '../verification/base64';
 import { ED25519_KEY_BYTES, signEd25519, verifyEd25519 } from '../verification/ed25519';
-import { header, labelled, signatureHeader, timeOf, unixSeconds } from '../verification/headers';
+import { header, labelled, signatureHeader, timeOf } from '../verification/headers';
 import { hmac, isOffered, proveSignature } from '../verification/secrets';
 
 const MIN_SECRET_BYTES = 16;

@@ -44,7 +44,3 @@ export function timeOf(timestamp: string | undefined, headerName: string, unitMs
   if (timestamp === undefined || !/^\d{1,16}$/.test(timestamp)) throw malformedHeader(headerName);
   return Number(timestamp) * unitMs;
 }
-
-export function unixSeconds(atMs: number): string {
-  return String(Math.floor(atMs / SECOND_MS));
-}

@@ -1,5 +1,6 @@
+import { unixSeconds } from '@waybill/domain';
 import type { Provider } from '../provider';
-import { labelled, signatureHeader, timeOf, unixSeconds } from './headers';
+import { labelled, signatureHeader, timeOf } from './headers';
 import { hmac, isOffered, proveSignature } from './secrets';
 
 interface Layout {

@@ -1,5 +1,6 @@
+import { unixSeconds } from '@waybill/domain';
 import type { Provider } from '../provider';
-import { signatureHeader, timeOf, unixSeconds } from './headers';
+import { signatureHeader, timeOf } from './headers';
 import { hmac, isOffered, proveSignature } from './secrets';
 
 /** The scheme that Slack and Zoom share, under their own header names. */

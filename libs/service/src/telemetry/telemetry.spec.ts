@@ -5,7 +5,7 @@ import { OtlpSettings } from './otlp.settings';
 import { observeProcess } from './process-metrics';
 import { boundLabel } from './series';
 import { Telemetry } from './telemetry';
-import { contextOf, formatTraceparent, newTraceparent, parseTraceparent, traceparentOf } from './traceparent';
+import { contextOf, formatTraceparent, parseTraceparent, traceparentOf } from './traceparent';
 
 const TRACE_ID = '4bf92f3577b34da6a3ce929d0e0e4736';
 const PARENT = `00-${TRACE_ID}-00f067aa0ba902b7-01`;
@@ -102,12 +102,9 @@ it("exports each instance's spans and metrics to its own collector, and none wit
   expect(sent(protobuf, '/v1/metrics')).toContain('waybill_1_seconds');
 });
 
-it.each([PARENT, `00-${TRACE_ID}-00f067aa0ba902b7-00`, newTraceparent()])(
-  'reads and writes a traceparent (%#)',
-  (text) => {
-    expect(formatTraceparent(parseTraceparent(text))).toBe(text);
-  },
-);
+it.each([PARENT, `00-${TRACE_ID}-00f067aa0ba902b7-00`])('reads and writes a traceparent (%#)', (text) => {
+  expect(formatTraceparent(parseTraceparent(text))).toBe(text);
+});
 
 it.each([
   undefined,

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { type Context, isSpanContextValid, ROOT_CONTEXT, type Span, type SpanContext, trace } from '@opentelemetry/api';
 
 // W3C Trace Context: version ff is invalid, and only a version after 00 may add fields.
@@ -24,11 +23,4 @@ export function formatTraceparent({ traceId, spanId, traceFlags }: SpanContext):
 
 export function traceparentOf(span: Span): string {
   return formatTraceparent(span.spanContext());
-}
-
-/** Begins a trace without a span, so that log lines can share a trace id while tracing is off. */
-export function newTraceparent(): string {
-  // randomUUID draws on a cache of random bytes, where randomBytes goes to OpenSSL each time.
-  const traceId = randomUUID().replaceAll('-', '');
-  return `00-${traceId}-${traceId.slice(16)}-01`;
 }
