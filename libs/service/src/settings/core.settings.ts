@@ -11,7 +11,11 @@ export class CoreSettings {
   @Setting('DATABASE_URL', 'The PostgreSQL database that holds the ledger.', asDatabaseUrl, 'the embedded database')
   readonly databaseUrl?: string;
 
-  @Setting('WAYBILL_DATABASE_POOL_SIZE', 'The most connections that a process opens to PostgreSQL.', asInteger(2, 500))
+  @Setting(
+    'WAYBILL_DATABASE_POOL_SIZE',
+    'The most connections that a process opens to PostgreSQL, besides up to 4 for searches.',
+    asInteger(2, 500),
+  )
   readonly poolSize: number = 10;
 
   @Setting('AMQP_URL', 'The RabbitMQ broker.', asUrl('amqp', 'amqps'), 'an in-process bus')
@@ -67,7 +71,11 @@ export class CoreSettings {
   @Setting('WAYBILL_ATTEMPT_RETENTION', 'How long events, messages and attempts are kept.', asDuration())
   readonly attemptRetentionMs: number = 30 * DAY_MS;
 
-  @Setting('WAYBILL_ROLLUP_RETENTION', 'How long hourly figures are kept.', asDuration())
+  @Setting(
+    'WAYBILL_ROLLUP_RETENTION',
+    'How long hourly figures, the audit log, and resolved alerts and incidents are kept.',
+    asDuration(),
+  )
   readonly rollupRetentionMs: number = 396 * DAY_MS;
 
   @Setting('WAYBILL_LOG_LEVEL', 'The least level logged.', asOneOf('trace', 'debug', 'info', 'warn', 'error', 'silent'))
