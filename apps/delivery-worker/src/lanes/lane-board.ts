@@ -3,7 +3,7 @@ import { Lane } from './lane';
 import type { Slots } from './slots';
 
 /** More would only make the turn long: the rest go in the next. */
-const MOST_LANES = 512;
+export const MOST_LANES = 512;
 
 /** The lanes that may have something to send, longest waiting first, and how a turn's room is shared among them. */
 export class LaneBoard {

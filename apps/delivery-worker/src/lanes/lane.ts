@@ -11,6 +11,7 @@ export class Lane implements LaneMarks {
   revision = 0;
   /** Its last request was slow, or failed. */
   slow = false;
+  roomy = false;
   inFlight = 0;
   maxConcurrency = Infinity;
   /** Leases that have ended since the last turn began. */
@@ -36,6 +37,7 @@ export class Lane implements LaneMarks {
 
   learn(report: LaneReport): void {
     this.revision = report.revision;
+    this.roomy = report.roomy && !report.more;
     this.leaseMark = report.leaseMark ?? this.leaseMark;
     this.liveMarkMs = this.raise(this.liveMarkMs, report.liveHeadMs);
     this.backgroundMarkMs = this.raise(this.backgroundMarkMs, report.backgroundHeadMs);

@@ -12,9 +12,11 @@ import { Reporter } from '../reporting/reporter';
 import { EndpointCache } from '../sending/endpoint-cache';
 import { Sender } from '../sending/sender';
 import type { Sent } from '../sending/sender';
+import { Pacer } from './pacer';
 import { TurnTaker } from './turn-taker';
 
 const RETRY_TURN_MS = 500;
+const RECORD_WITHIN_MS = 10;
 const NO_ROOM = { fast: 0, slow: 0, reserved: 0 };
 
 /** The worker's loop: one turn at a time, and whatever ends or is woken meanwhile goes into the next. */
@@ -24,11 +26,13 @@ export class Dispatcher {
   /** True from a failed turn until one succeeds. */
   isFailing = false;
   private readonly board = new LaneBoard();
+  private readonly pacer = new Pacer();
   private readonly alarms: Alarms;
   private readonly leases = new Set<LeasedMessage>();
   private attempts: Sent[] = [];
   private unsent: (UnsentLease & { lease: LeasedMessage })[] = [];
   private isTurning = false;
+  private recordTimer?: NodeJS.Timeout;
   private overdueTimer?: NodeJS.Timeout;
   private onSettled: (() => void)[] = [];
 
@@ -72,13 +76,24 @@ export class Dispatcher {
     void this.turnWhileThereIsWork();
   }
 
+  // Nothing waits for this record, so it may share the next wake-up's turn. In light traffic that halves the turns.
+  private turnSoon(): void {
+    this.recordTimer ??= setTimeout(() => {
+      this.recordTimer = undefined;
+      this.turn();
+    }, RECORD_WITHIN_MS);
+  }
+
   private async turnWhileThereIsWork(): Promise<void> {
     for (;;) {
       // Lets everything that arrived in this round of the event loop join the turn.
       await setImmediate();
       const lanes = this.board.planTurn(this.lifecycle.signal.aborted ? NO_ROOM : this.slots.free);
       if (lanes.length === 0) break;
+      const startedAtMs = performance.now();
       await this.takeTurn(lanes);
+      const turned = lanes.map(({ endpointId }) => this.board.get(endpointId));
+      await this.pacer.rest(turned, performance.now() - startedAtMs);
     }
     this.isTurning = false;
     if (this.leases.size === 0) for (const resolve of this.onSettled.splice(0)) resolve();
@@ -88,6 +103,8 @@ export class Dispatcher {
     const { attempts, unsent } = this;
     this.attempts = [];
     this.unsent = [];
+    clearTimeout(this.recordTimer);
+    this.recordTimer = undefined;
     let result;
     try {
       result = await this.turns.take({ attempts, unsent, lanes, byteRooms: this.slots.byteRooms }, this.leases);
@@ -143,6 +160,7 @@ export class Dispatcher {
 
     lane.inFlight--;
     this.slots.release(slot);
+    if (this.slots.inUse.fast === 0) this.pacer.allAnswered();
     if ('next' in result) {
       const { verdict, retryAtMs } = result.next;
       this.attempts.push(result);
@@ -153,7 +171,8 @@ export class Dispatcher {
       this.unsent.push({ ...result, lease });
     }
     this.board.leaseEnded(lane);
-    this.turn();
+    if (lane.roomy && !lane.slow && !this.lifecycle.signal.aborted) this.turnSoon();
+    else this.turn();
   }
 
   // Marking a lane slow only when its attempt ends would come too late: hanging lanes would fill the fast slots first.

@@ -6,7 +6,7 @@ afterEach(() => jest.useRealTimers());
 
 function setup(draft) {
   const outlet = { open: true, sent: [], isOpen: () => outlet.open, send: (hint) => outlet.sent.push(hint) };
-  return { outlet, coalescer: new Coalescer(draft, 5, outlet) };
+  return { outlet, coalescer: new Coalescer(draft, () => 5, outlet) };
 }
 
 it('sends the first wake-up at once, merges those that follow, and is prompt again after a quiet window', () => {

@@ -13,15 +13,17 @@ export interface Outlet<Hint> {
  */
 export class Coalescer<Hint> {
   private window?: NodeJS.Timeout;
+  private merged = 0;
 
   constructor(
     private readonly draft: Draft<Hint>,
-    private readonly windowMs: number,
+    private readonly windowMsAfter: (sent: Hint, merged: number) => number,
     private readonly outlet: Outlet<Hint>,
   ) {}
 
   add(hint: Hint): void {
     this.draft.add(hint);
+    this.merged++;
     if (!this.window) this.flush();
   }
 
@@ -29,9 +31,14 @@ export class Coalescer<Hint> {
     clearTimeout(this.window);
     this.window = undefined;
     if (this.draft.isEmpty) return;
-    const isOpen = this.outlet.isOpen();
-    if (isOpen) this.outlet.send(this.draft.take());
-    this.window = setTimeout(() => this.flush(), isOpen ? this.windowMs : SHUT_RETRY_MS).unref();
+    let windowMs = SHUT_RETRY_MS;
+    if (this.outlet.isOpen()) {
+      const hint = this.draft.take();
+      this.outlet.send(hint);
+      windowMs = this.windowMsAfter(hint, this.merged);
+      this.merged = 0;
+    }
+    this.window = setTimeout(() => this.flush(), windowMs).unref();
   }
 
   /** Sends what it can, and drops the rest. */

@@ -10,8 +10,13 @@ import { PublishConsumer } from './publish-consumer';
 import { Publisher } from './publisher';
 import { queueNames, type QueueNames } from './topology';
 
-const WAKE_UP_WINDOW_MS = 5;
 const OUTCOMES_WINDOW_MS = 100;
+
+/** Light traffic waits next to nothing. In heavy traffic, fewer and fuller turns matter more than a few milliseconds. */
+function windowMsAfter({ endpointIds }: WakeUp, merged: number): number {
+  if (endpointIds.length >= 40) return 25;
+  return merged > 1 ? 5 : 2;
+}
 
 interface Consumer extends Subscription {
   readonly isUp: boolean;
@@ -37,11 +42,11 @@ export class RabbitBroker extends Broker {
     this.publisher = new Publisher(server);
     this.localWakeUps = new Handlers(server.log);
     const isOpen = (): boolean => this.publisher.hasRoom;
-    this.wakeUps = new Coalescer(new WakeUpDraft(), WAKE_UP_WINDOW_MS, {
+    this.wakeUps = new Coalescer(new WakeUpDraft(), windowMsAfter, {
       isOpen,
       send: (wakeUp) => this.publisher.sendJson(this.queues.wakeUps, wakeUp, { appId: this.id }),
     });
-    this.outcomes = new Coalescer(new OutcomesDraft(), OUTCOMES_WINDOW_MS, {
+    this.outcomes = new Coalescer(new OutcomesDraft(), () => OUTCOMES_WINDOW_MS, {
       isOpen,
       send: (batch) => this.publisher.sendJson(this.queues.outcomes, batch, {}),
     });

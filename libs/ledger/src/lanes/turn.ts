@@ -94,6 +94,8 @@ export interface LaneReport {
   revision: number;
   /** It could have given more, had the worker had room. */
   more: boolean;
+  /** It has slots to spare and no keys, so no message waits for one of its requests to be recorded. */
+  roomy: boolean;
   leaseMark: number | null;
   liveHeadMs: number | null;
   backgroundHeadMs: number | null;

@@ -17,7 +17,7 @@ begin
   with lane as materialized (
     select w.id, w.place, w.quota, w.slow is true as slow, e.revision, e.rate_per_second,
       l.catching_up or l.freeing_keys as unfinished,
-      e.state = 'active' as active, l.next_probe_at is not null as probing, live.oldest_turn, rules.*,
+      e.ordered, e.state = 'active' as active, l.next_probe_at is not null as probing, live.oldest_turn, rules.*,
       to_timestamp(w.live_mark / 1000) as live_mark, to_timestamp(w.background_mark / 1000) as background_mark,
       live.count + w.ended >= rules.most as was_full, l.unblocked_at,
       case when e.state <> 'active' or rules.opens_at > p_now then 0 else greatest(0, least(
@@ -28,7 +28,9 @@ begin
       id text, place integer, quota integer, slow boolean, ended integer,
       lease_mark bigint, live_mark float8, background_mark float8
     )
-    cross join lateral (select revision, state, max_concurrency, rate_per_second from endpoints where id = w.id limit 1) as e
+    cross join lateral (
+      select revision, state, max_concurrency, rate_per_second, ordered from endpoints where id = w.id limit 1
+    ) as e
     cross join lateral (select * from lanes where endpoint_id = w.id limit 1) as l
     cross join lateral (
       select count(*), min(turn) as oldest_turn from (
@@ -78,6 +80,7 @@ begin
     returning leases
   ), outcome as materialized (
     select id, revision, active, opens_at, was_full, unfinished, oldest_turn,
+      bool_and(not ordered) and count(due_row) < min(free) as roomy,
       count(*) filter (where taken) as taken, bool_or(not taken) is true as more,
       paced_from + make_interval(secs => nullif(count(*) filter (where taken), 0) * c_rate_stretch / rate_per_second)
         as next_send_at,
@@ -93,7 +96,7 @@ begin
   )
   select
     (select json_agg(told) from (
-      select id as "endpointId", revision, more or (unfinished and active) as more,
+      select id as "endpointId", revision, more or (unfinished and active) as more, roomy,
         coalesce(oldest_turn, case when taken > 0 then v_turn end) as "leaseMark",
         milliseconds(live_head) as "liveHeadMs", milliseconds(background_head) as "backgroundHeadMs",
         case when active and greatest(opens_at, next_send_at) > p_now
