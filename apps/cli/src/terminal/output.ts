@@ -65,5 +65,6 @@ function write(stream: NodeJS.WriteStream, parts: Part[]): void {
 }
 
 function isTerminal(stream: NodeJS.WriteStream): boolean {
-  return stream.isTTY && process.env.TERM !== 'dumb';
+  // A pipe's isTTY is undefined, which picocolors would take as leave to decide for itself, and colour under CI.
+  return stream.isTTY === true && process.env.TERM !== 'dumb';
 }
