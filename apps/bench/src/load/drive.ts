@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 /** Sends one event, and resolves once it is answered. */
 export type Send = (dueMs: number) => Promise<void>;
 
-export const PUBLISHERS = 128;
+const PUBLISHERS = 128;
 
 /** As fast as it is accepted: each publisher sends again as soon as it has its answer, until both amounts are reached. */
 export async function flood(

@@ -19,7 +19,7 @@ export interface Outcome {
 }
 
 /** Round by round, so that a machine which drifts does so for every pipeline alike. */
-export function planRuns(scenarios: Scenario[], options: Options): { trial: Trial; round: number }[] {
+function planRuns(scenarios: Scenario[], options: Options): { trial: Trial; round: number }[] {
   return [...new Set(scenarios.flatMap((scenario) => scenario.trials))]
     .filter((trial) => options.only === undefined || trial.pipeline === options.only)
     .flatMap((trial) => {

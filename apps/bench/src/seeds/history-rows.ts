@@ -2,7 +2,7 @@ import { DAY_MS } from '@waybill/domain';
 import type { PartitionedTable } from '@waybill/ledger';
 import { idSql, PAYLOAD_SQL } from './sql';
 
-export const PAST_ACCOUNTS = 50;
+const PAST_ACCOUNTS = 50;
 /** The quiet account has this many events, and the rare error about as many attempts, whatever the history's size. */
 const RARE_ROWS = 100;
 const TYPES = `'{invoice.paid,invoice.created,order.placed,order.shipped,user.created,user.updated,payment.failed}'::text[]`;
