@@ -1,4 +1,5 @@
 // What a fresh clone needs before anything in it can run. It uses Node alone, since nothing is installed yet.
+import './setup/node-version.mjs';
 import { installDependencies } from './setup/dependencies.mjs';
 import { installPrograms } from './setup/programs.mjs';
 import { fail, succeeds } from './setup/run.mjs';

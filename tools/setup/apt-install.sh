@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs Debian packages for their programs alone: their services start neither now nor at the next boot.
+# Installs Debian packages for their programs alone: no service starts, and their own are disabled for the next boot.
 set -eu
 export DEBIAN_FRONTEND=noninteractive
 

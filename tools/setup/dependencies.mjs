@@ -2,15 +2,21 @@ import { existsSync, readFileSync } from 'node:fs';
 import { root } from '../build/workspace.mjs';
 import { fail, succeeds } from './run.mjs';
 
+const FLAGS = [
+  // The compiler is a development dependency, which NODE_ENV=production would leave out.
+  '--include=dev',
+  // No dependency needs its install script, and Prisma's downloads an engine that is never run.
+  '--ignore-scripts',
+  // The one warning is that a part of `prisma dev`, which is never run either, asks for Node 22.
+  '--loglevel=error',
+  '--no-audit',
+  '--no-update-notifier',
+];
+
 export function installDependencies() {
   if (isInstalled()) return;
   console.error('Installing dependencies with npm ci…');
-  // The compiler is a development dependency, which NODE_ENV=production would leave out.
-  const installed = succeeds('npm', ['ci', '--include=dev', '--no-audit', '--no-fund'], {
-    SCARF_ANALYTICS: 'false',
-    CHECKPOINT_DISABLE: '1',
-  });
-  if (!installed) fail('npm ci failed. Its own messages are above.');
+  if (!succeeds('npm', ['ci', ...FLAGS])) fail('npm ci failed. Its own messages are above.');
 }
 
 // npm writes this file last, so an interrupted install has none. Contents decide, since git does not keep file times.

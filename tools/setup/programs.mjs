@@ -1,9 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { root } from '../build/workspace.mjs';
 import { fail, succeeds } from './run.mjs';
 
 const POSTGRES_BASE = '/usr/lib/postgresql';
+const SYSTEM_FOLDERS = ['/usr/bin', '/usr/sbin', '/bin', '/sbin'];
+const APT_INSTALL = 'tools/setup/apt-install.sh';
 
 // Each Debian package, and the program that shows it is there.
 const PROGRAMS = {
@@ -14,10 +15,16 @@ const PROGRAMS = {
   prometheus: 'promtool',
   'redis-server': 'redis-server',
   'docker-compose': 'docker-compose',
+  openssl: 'openssl',
+  curl: 'curl',
+  bash: 'bash',
 };
 
 /** Installs those of these Debian packages whose programs are missing, or says how to. */
 export function installPrograms(packages) {
+  // Where apt puts programs, and where dpkg looks for its own. What runs next inherits this.
+  process.env.PATH = [process.env.PATH, ...SYSTEM_FOLDERS].join(delimiter);
+
   const findMissing = () => packages.filter((name) => !isPresent(PROGRAMS[name]));
   const wanted = findMissing();
   if (wanted.length > 0 && isPresent('apt-get')) installWithApt(wanted);
@@ -26,14 +33,14 @@ export function installPrograms(packages) {
   if (missing.length === 0) return;
   fail(
     `These programs are needed and could not be installed: ${missing.map((name) => PROGRAMS[name]).join(', ')}.\n` +
-      `On Debian or Ubuntu, run:\n\n  sudo apt-get install --no-install-recommends ${missing.join(' ')}\n\n` +
+      `On Debian or Ubuntu, this installs them and starts no service:\n\n  sudo sh ${APT_INSTALL} ${missing.join(' ')}\n\n` +
       'Elsewhere, install them and put them on the PATH. No system service has to run.',
   );
 }
 
 function installWithApt(packages) {
   console.error(`Installing ${packages.join(', ')} with apt-get…`);
-  const install = [`${root}/tools/setup/apt-install.sh`, ...packages];
+  const install = [APT_INSTALL, ...packages];
   if (process.getuid() === 0) succeeds('sh', install);
   else succeeds('sudo', ['--non-interactive', 'sh', ...install]);
 }
@@ -42,6 +49,6 @@ function isPresent(program) {
   const postgres = existsSync(POSTGRES_BASE)
     ? readdirSync(POSTGRES_BASE).map((it) => join(POSTGRES_BASE, it, 'bin'))
     : [];
-  const folders = [...(process.env.PATH ?? '').split(delimiter), '/usr/sbin', ...postgres];
+  const folders = [...process.env.PATH.split(delimiter), ...postgres];
   return folders.some((folder) => existsSync(join(folder, program)));
 }
