@@ -4,6 +4,7 @@ import {
   type AlertRule,
   Clock,
   formatId,
+  hasChanges,
   newUuid,
   type OpenAlert,
   type Uuid,
@@ -46,11 +47,14 @@ export class AlertBook {
     return readOpenAlerts(db, rules, endpointIds);
   }
 
-  /** Where several monitors may judge the same thing, `recheck` decides again while they take turns. */
-  async apply(changes: AlertChanges, recheck?: (tx: Queryable) => Promise<AlertChanges>): Promise<void> {
-    if (changes.opened.length + changes.resolved.length + changes.amended.length === 0) return;
+  async apply(changes: AlertChanges): Promise<void> {
+    if (hasChanges(changes)) await this.applyInTurn(() => Promise.resolve(changes));
+  }
+
+  /** For what several monitors may judge at once: each decides while the others wait. */
+  async applyInTurn(decide: (tx: Queryable) => Promise<AlertChanges>): Promise<void> {
     await this.write(async (tx) => {
-      const { opened, ...rest } = (await recheck?.(tx)) ?? changes;
+      const { opened, ...rest } = await decide(tx);
       const openedAtMs = this.clock.now();
       return { ...rest, opened: opened.map((finding) => ({ ...finding, id: newUuid(openedAtMs), openedAtMs })) };
     });

@@ -1,5 +1,5 @@
 import { Broker } from '@waybill/broker';
-import { ALLOWANCES, formatId, HOUR_MS, MINUTE_MS, newUuid, startOf } from '@waybill/domain';
+import { ALLOWANCES, FLAPPING, formatId, HOUR_MS, MINUTE_MS, newUuid, startOf } from '@waybill/domain';
 import { generateSecret } from '@waybill/egress';
 import { beat } from '@waybill/ledger';
 import { Keyring } from '@waybill/service';
@@ -74,6 +74,40 @@ it('tells owner and operator once at the tenth failure and once at the first suc
   for (const address of ['owner@acme.test', 'on-call@waybill.test']) {
     expect(mail.to(address)).toEqual([expect.stringContaining(url), expect.stringContaining('Subject: [Resolved]')]);
   }
+});
+
+it('tells of ten failures that a success ended unseen, and stops repeating that for an endpoint that flaps', async () => {
+  const { owner, endpointId } = await setUp();
+  const count = (consecutiveFailures) =>
+    db.prisma.lane.update({ where: { endpointId }, data: { consecutiveFailures } });
+  for (let run = 0; run < FLAPPING.alerts + 2; run++) {
+    await db.prisma.$transaction([count(10), count(0)]);
+    await until(async () => {
+      await leader.run('lane-alerts');
+      const open = await alertOf({ endpointId, resolvedAt: null });
+      return !open && (await db.prisma.endedStreak.count()) === 0;
+    });
+    await until(outboxIsEmpty);
+  }
+  expect(typesAt(owner)).toEqual([...BOTH, ...BOTH, ...BOTH]);
+
+  const failingSince = new Date(clock.now() - FLAPPING.failingMs);
+  await db.prisma.lane.update({ where: { endpointId }, data: { failingSince } });
+  await fail(endpointId, 10);
+  await owner.received(7);
+});
+
+it('tells the operator that the alerts of a deleted account are over, and keeps nothing of it', async () => {
+  const { owner, accountId, endpointId } = await setUp();
+  await fail(endpointId, 10);
+  await owner.received(1);
+  await until(outboxIsEmpty);
+  await db.prisma.account.delete({ where: { id: accountId } });
+  await leader.run('notifications');
+  await until(outboxIsEmpty);
+
+  expect(typesAt(operator, { id: noticesAt(owner)[0].data.id })).toEqual(BOTH);
+  expect(JSON.stringify(await db.prisma.alert.findMany())).not.toMatch(new RegExp(`${accountId}|${endpointId}`));
 });
 
 it('finds a disabled endpoint without any outcome, and resolves when it is deleted', async () => {
@@ -151,13 +185,14 @@ it("holds back what exceeds an account's allowance, and drops what is over by th
 
 describe('traffic', () => {
   async function count(dimension, key, accountId, counts, atMs = clock.now()) {
-    const { events = 0, attempts = 0, ok = 0, deadLetters = 0 } = counts;
+    const { events = 0, attempts = 0, ok = 0, answered = attempts, deadLetters = 0 } = counts;
     for (const [period, periodMs] of Object.entries({ minute: MINUTE_MS, hour: HOUR_MS })) {
       await db.query(
-        `insert into ${period}_rollups as r values ($1, $2, $3, $4, $5, $6, $7, $6, 0, $8, $9, $10, '{}', '{}', '{}', '{}')
-         on conflict (dimension, key, account_id, at) do update set last_event_at = $9, last_ok_at = $10`,
+        `insert into ${period}_rollups as r values ($1, $2, $3, $4, $5, $6, $7, $11, 0, $8, $9, $10, '{}', '{}', '{}', '{}')
+         on conflict (dimension, key, account_id, at) do update set last_event_at = $9, last_ok_at = coalesce($10, r.last_ok_at)`,
         [dimension, key, accountId, new Date(startOf(periodMs, atMs)), events, attempts, ok, deadLetters].concat(
           [events, ok].map((any) => (any ? new Date(atMs) : null)),
+          answered,
         ),
       );
     }
@@ -199,6 +234,29 @@ describe('traffic', () => {
       rules.slice(0, 4).map((rule) => `${rule} alert.resolved`),
     );
     expect(owner.requests).toEqual([]);
+  });
+
+  it('turns the page when ten accounts on several hosts stop answering, until most answer again', async () => {
+    const endpoints = [];
+    for (let index = 0; index < 10; index++) endpoints.push(await seed.endpoint(db, { host: `${index % 3}.test` }));
+    const countAll = async (counts) => {
+      for (const { id, accountId } of endpoints) await count('endpoint', id, accountId, counts);
+    };
+    const collapse = () => alertOf({ rule: 'responses_collapsed' });
+    await countAll({ attempts: 1, ok: 1 });
+    clock.advance(5 * MINUTE_MS);
+    await countAll({ attempts: 1, answered: 0 });
+    await reviewed(null);
+    expect(await collapse()).toMatchObject({ severity: 'degraded', resolvedAt: null });
+    expect(await db.prisma.incident.count({ where: { resolvedAt: null } })).toBe(1);
+
+    clock.advance(MINUTE_MS);
+    await countAll({ attempts: 1, ok: 1 });
+    await reviewed(null);
+    expect(await collapse()).toMatchObject({ resolvedAt: null });
+    clock.advance(MINUTE_MS);
+    await reviewed(null);
+    expect(typesAt(operator, { rule: 'responses_collapsed' })).toEqual(BOTH);
   });
 
   it('names a message that is leased long past its timeout', async () => {

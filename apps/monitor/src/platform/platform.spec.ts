@@ -70,17 +70,19 @@ it('writes 30 days of history, and serves the same files without a key', async (
   expect((await get('/feed.xml')).headers.get('content-type')).toMatch(/^application\/atom\+xml/);
 });
 
-it('takes the 99th percentile of queue wait from recent successes alone', async () => {
+it('takes the 99th percentile of queue wait from recent successes of quick endpoints alone', async () => {
   const nowMs = Date.now() - 600_000;
-  const attempt = (queueWaitMs, { errorClass = null, atMs = nowMs } = {}) => {
+  const attempt = (queueWaitMs, { errorClass = null, atMs = nowMs, ...fields } = {}) => {
     const id = newUuid(atMs);
     const sent = { accountId: 'a', endpointId: 'e', attemptNumber: 1, durationMs: 1, probe: false, worker: 'w' };
-    return { ...sent, id, messageId: id, triggeredBy: 'auto', queueWaitMs, errorClass };
+    return { ...sent, id, messageId: id, triggeredBy: 'auto', queueWaitMs, errorClass, ...fields };
   };
   const successes = Array.from({ length: 200 }, (_, index) => attempt(index + 1));
   const others = [1, 2, 3].flatMap(() => [
     attempt(9000, { errorClass: 'timeout' }),
     attempt(9000, { atMs: nowMs - 1001 }),
+    attempt(9000, { endpointId: 'slow', durationMs: 900 }),
+    attempt(9000, { endpointId: 'slow', durationMs: 1 }),
   ]);
   await db.prisma.attempt.createMany({ data: [...successes, ...others] });
   const { recentWait } = await readPlatform(db, { nowMs, recentMs: 1000 });

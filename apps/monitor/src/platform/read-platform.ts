@@ -3,6 +3,8 @@ import { laneHeads, type Queryable } from '@waybill/ledger';
 
 /** Enough for a 99th percentile, and a bound on the cost under load. */
 const MOST_SAMPLES = 2000;
+/** From here on a worker confines an endpoint to the room that it keeps for slow ones. */
+const SLOW_MS = 250;
 
 export type LedgerReading = Omit<PlatformReading, 'nowMs' | 'brokerUp'>;
 
@@ -11,7 +13,7 @@ export async function readPlatform(db: Queryable, at: { nowMs: number; recentMs:
   const silenceOf = (service: string): string =>
     `(select milliseconds(now()) - milliseconds(max(seen_at)) from heartbeats where service = '${service}')`;
 
-  // Only successes are sampled: a worker may rightly make a failing endpoint wait its turn.
+  // Only quick successes are sampled: a worker may rightly make a slow or failing endpoint wait its turn.
   const [reading] = await db.query<Omit<LedgerReading, 'heads'>>(
     `select ${silenceOf('receiver')} as "receiverSilenceMs", ${silenceOf('delivery-worker')} as "workerSilenceMs",
        (select json_build_object('endpointId', '', 'messageId', message_id, 'yielding', false,
@@ -19,10 +21,13 @@ export async function readPlatform(db: Queryable, at: { nowMs: number; recentMs:
         from leases order by leased_at limit 1) as "oldestLease",
        (select json_build_object('messageId', message_id, 'waitMs', queue_wait_ms) from (
           select *, cume_dist() over (order by queue_wait_ms) as share from (
-            select message_id, queue_wait_ms, error_class from attempts where id >= $1 and id < $2 order by id desc limit $3
-          ) as latest where error_class is null and queue_wait_ms is not null
+            select *, avg(duration_ms) over (partition by endpoint_id) as usual_ms from (
+              select message_id, endpoint_id, queue_wait_ms, duration_ms, error_class from attempts
+              where id >= $1 and id < $2 order by id desc limit $3
+            ) as latest
+          ) as timed where error_class is null and queue_wait_ms is not null and greatest(duration_ms, usual_ms) < $4
         ) as ranked where share >= 0.99 order by share limit 1) as "recentWait"`,
-    [lowestUuidAt(at.nowMs - at.recentMs), lowestUuidAt(at.nowMs + at.recentMs), MOST_SAMPLES],
+    [lowestUuidAt(at.nowMs - at.recentMs), lowestUuidAt(at.nowMs + at.recentMs), MOST_SAMPLES, SLOW_MS],
   );
   return { receiverSilenceMs: null, workerSilenceMs: null, ...reading, heads };
 }

@@ -16,11 +16,24 @@ it.each([
   { name: 'open, then a success', failures: 0, openedAt: 10, want: false },
   { name: 'open, then a success and new failures', failures: 3, openedAt: 10, want: false },
   { name: 'open on a quiet endpoint whose URL was then changed', failures: 4, openedAt: 4, want: true },
-])('consecutive_failures with $name: $want', ({ failures, forMs = 0, state = 'active', openedAt, want }) => {
-  const facts = { ...lane, state, consecutiveFailures: failures, failingSinceMs: nowMs - forMs };
-  const standing = openedAt && { openedAtMs: nowMs - 1, baseline: openedAt };
-  expect(consecutiveFailures(facts, nowMs, standing) !== undefined).toBe(want);
-});
+  { name: 'ten failures after two alerts', failures: 10, recentAlerts: 2, want: true },
+  { name: 'ten failures after three alerts', failures: 10, recentAlerts: 3, want: false },
+  {
+    name: 'five minutes of failures after three alerts',
+    failures: 10,
+    recentAlerts: 3,
+    forMs: 5 * MINUTE_MS,
+    want: true,
+  },
+  { name: 'open as the third alert', failures: 10, recentAlerts: 3, openedAt: 10, want: true },
+])(
+  'consecutive_failures with $name: $want',
+  ({ failures, recentAlerts = 0, forMs = 0, state = 'active', openedAt, want }) => {
+    const facts = { ...lane, state, recentAlerts, consecutiveFailures: failures, failingSinceMs: nowMs - forMs };
+    const standing = openedAt && { openedAtMs: nowMs - 1, baseline: openedAt };
+    expect(consecutiveFailures(facts, nowMs, standing) !== undefined).toBe(want);
+  },
+);
 
 it('names the endpoint by id and host, with its last failed message', () => {
   expect(consecutiveFailures({ ...lane, consecutiveFailures: 12 }, nowMs, undefined)).toEqual({

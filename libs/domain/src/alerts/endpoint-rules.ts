@@ -8,6 +8,9 @@ export const FAILURES_IN_A_ROW = 10;
 /** One a minute. */
 export const BUSY_PER_DAY = DAY_MS / MINUTE_MS;
 
+/** An endpoint with this many alerts within the window is flapping, and must fail for a while to get another. */
+export const FLAPPING = { alerts: 3, windowMs: HOUR_MS, failingMs: 5 * MINUTE_MS } as const;
+
 export interface LaneFacts {
   endpointId: string;
   host: string;
@@ -15,6 +18,8 @@ export interface LaneFacts {
   consecutiveFailures: number;
   failingSinceMs: number | null;
   lastFailedMessageId: Uuid | null;
+  /** Its consecutive_failures alerts that opened within the window of `FLAPPING`. */
+  recentAlerts: number;
 }
 
 /** Ten failures in a row or, on a quiet endpoint, an hour of nothing else. Only a success ends it. */
@@ -24,6 +29,7 @@ export function consecutiveFailures(lane: LaneFacts, nowMs: number, standing: St
   const failed = `${endpointInWords(lane)} failed ${countInWords(failures, 'attempt')} in a row`;
   const trouble = { exampleMessageId: lane.lastFailedMessageId, baseline: Math.min(failures, FAILURES_IN_A_ROW) };
 
+  if (!standing && lane.recentAlerts >= FLAPPING.alerts && failingMs < FLAPPING.failingMs) return undefined;
   // Only a success lowers the count, so one below that at the opening has a success before it.
   if (failures >= (standing?.baseline ?? FAILURES_IN_A_ROW)) return { ...trouble, summary: `${failed}.` };
   if (lane.state !== 'active' || failures < 2 || failingMs < HOUR_MS) return undefined;

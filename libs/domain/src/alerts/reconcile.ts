@@ -16,6 +16,10 @@ export interface AlertChanges {
   amended: OpenAlert[];
 }
 
+export function hasChanges({ opened, resolved, amended }: AlertChanges): boolean {
+  return opened.length + resolved.length + amended.length > 0;
+}
+
 /** What must change for the open alerts to agree with what the rules have found. */
 export function reconcile({ open, findings, nowMs, settleMs = {} }: Review): AlertChanges {
   const unmatched = new Map(findings.map((finding) => [alertKey(finding.rule, finding), finding]));

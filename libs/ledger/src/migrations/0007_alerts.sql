@@ -35,6 +35,14 @@ create index on alerts (opened_at, id);
 create index on alerts (account_id, opened_at, id);
 create index on alerts (endpoint_id, opened_at, id);
 
+-- Runs of ten failures or more that a success has ended, until a monitor has looked at them.
+create table ended_streaks (
+  id bigint generated always as identity primary key,
+  endpoint_id identifier not null,
+  failures integer not null,
+  last_failed_message_id uuid
+);
+
 -- The outbox. A row is written with the change that it announces, and deleted once it is sent or given up.
 create table alert_notifications (
   id bigint generated always as identity primary key,

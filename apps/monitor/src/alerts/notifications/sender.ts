@@ -65,6 +65,7 @@ export class Sender {
 
   /** True when no further try is needed: it arrived, or the destination has been removed. */
   async send({ recipient, channel }: Destination, announcement: Announcement): Promise<boolean> {
+    if (recipient === OPERATOR_RECIPIENT && !this.operatorChannels.includes(channel)) return true;
     const contact = recipient === OPERATOR_RECIPIENT ? this.operator : await this.ownerOf(recipient);
     const failure =
       contact && (await (channel === 'mail' ? this.mail(contact, announcement) : this.post(contact, announcement)));

@@ -6,7 +6,7 @@ import {
   Clock,
   consecutiveFailures,
   endpointDisabled,
-  type LaneFacts,
+  hasChanges,
   reconcile,
   SECOND_MS,
 } from '@waybill/domain';
@@ -15,6 +15,7 @@ import { Lifecycle, Log } from '@waybill/service';
 import { Leadership } from '../../leadership';
 import { AlertBook } from '../alert-book';
 import { Findings } from './findings';
+import { hasEndedStreaks, readTroubledLanes, takeEndedStreaks } from './read-lanes';
 
 const RULES = ['consecutive_failures', 'endpoint_disabled'] as const;
 /** Catches outcomes that the broker lost, and what comes with time alone. */
@@ -59,23 +60,37 @@ export class LaneWatch implements OnApplicationBootstrap {
   }
 
   private async review(endpointIds?: string[]): Promise<void> {
-    await this.book.apply(await this.changes(this.db, endpointIds), (tx) => this.changes(tx, endpointIds));
+    const anyEnded = await hasEndedStreaks(this.db, endpointIds);
+    if (!anyEnded && !hasChanges(this.changes(await this.judge(this.db, endpointIds)))) return;
+
+    await this.book.applyInTurn((tx) => this.decide(tx, endpointIds));
+    // The alert of a run that has ended already is resolved at once.
+    if (anyEnded) await this.book.applyInTurn((tx) => this.decide(tx, endpointIds));
   }
 
-  private async changes(db: Queryable, endpointIds?: string[]): Promise<AlertChanges> {
-    const findings = new Findings(await this.book.open(RULES, endpointIds, db));
-    const lanes = await db.query<LaneFacts & { accountId: string }>(
-      `select e.id as "endpointId", account_id as "accountId", host, state, consecutive_failures as "consecutiveFailures",
-              milliseconds(failing_since) as "failingSinceMs", last_failed_message_id as "lastFailedMessageId"
-       from lanes join endpoints e on e.id = endpoint_id
-       where (consecutive_failures > 1 or state = 'disabled') and ($1::text[] is null or endpoint_id = any($1))`,
-      [endpointIds ?? null],
-    );
+  private async decide(tx: Queryable, endpointIds?: string[]): Promise<AlertChanges> {
+    const findings = await this.judge(tx, endpointIds);
     const nowMs = this.clock.now();
-    for (const lane of lanes) {
+    // Taken after the lanes were read, or a run whose alert resolves now could be left behind to open another.
+    for (const streak of await takeEndedStreaks(tx, { endpointIds, nowMs })) {
+      findings.check('consecutive_failures', streak, (standing) =>
+        standing ? undefined : consecutiveFailures(streak, nowMs, standing),
+      );
+    }
+    return this.changes(findings);
+  }
+
+  private async judge(db: Queryable, endpointIds?: string[]): Promise<Findings> {
+    const findings = new Findings(await this.book.open(RULES, endpointIds, db));
+    const nowMs = this.clock.now();
+    for (const lane of await readTroubledLanes(db, { endpointIds, nowMs })) {
       findings.check('consecutive_failures', lane, (standing) => consecutiveFailures(lane, nowMs, standing));
       findings.check('endpoint_disabled', lane, () => endpointDisabled(lane));
     }
-    return reconcile({ open: findings.open, findings: findings.all, nowMs });
+    return findings;
+  }
+
+  private changes({ open, all }: Findings): AlertChanges {
+    return reconcile({ open, findings: all, nowMs: this.clock.now() });
   }
 }
