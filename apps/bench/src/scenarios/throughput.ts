@@ -11,7 +11,7 @@ const PIPELINES = {
   relay: { label: 'Relay (stores nothing)', start: startRelay },
 };
 
-export const SHORT_RUNS = { seconds: 5, rounds: 3 };
+export const SHORT_RUNS = { seconds: 10, rounds: 3 };
 
 /** The same trial of Waybill, the textbook pipeline, BullMQ and the relay. */
 export function ofEachPipeline(
