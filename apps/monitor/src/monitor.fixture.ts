@@ -1,4 +1,5 @@
 import { SMTPServer } from 'smtp-server';
+import { HOUR_MS, MINUTE_MS, startOf } from '@waybill/domain';
 import { Lifecycle, startServices } from '@waybill/service';
 import { listenOnLoopback, LogCapture, onCleanUp } from '@waybill/testing';
 import { Leadership } from './leadership';
@@ -45,4 +46,18 @@ export async function startMailServer() {
     url: `smtp://127.0.0.1:${port}`,
     to: (address) => mails.filter(({ to }) => to === address).map(({ text }) => text),
   };
+}
+
+export async function insertRollups(db, { dimension, key, accountId, atMs }, counts) {
+  const { events = 0, attempts = 0, ok = 0, answered = attempts, deadLetters = 0 } = counts;
+  for (const [period, periodMs] of Object.entries({ minute: MINUTE_MS, hour: HOUR_MS })) {
+    await db.query(
+      `insert into ${period}_rollups as r values ($1, $2, $3, $4, $5, $6, $7, $11, 0, $8, $9, $10, '{}', '{}', '{}', '{}')
+         on conflict (dimension, key, account_id, at) do update set last_event_at = $9, last_ok_at = coalesce($10, r.last_ok_at)`,
+      [dimension, key, accountId, new Date(startOf(periodMs, atMs)), events, attempts, ok, deadLetters].concat(
+        [events, ok].map((any) => (any ? new Date(atMs) : null)),
+        answered,
+      ),
+    );
+  }
 }

@@ -1,11 +1,11 @@
 import { Broker } from '@waybill/broker';
-import { ALLOWANCES, FLAPPING, formatId, HOUR_MS, MINUTE_MS, newUuid, startOf } from '@waybill/domain';
+import { ALLOWANCES, FLAPPING, formatId, HOUR_MS, MINUTE_MS, newUuid } from '@waybill/domain';
 import { generateSecret } from '@waybill/egress';
 import { beat } from '@waybill/ledger';
 import { Keyring } from '@waybill/service';
 import { connectDatabase, ManualClock, seed, startConsumer, startPgBouncer, testEnv, until } from '@waybill/testing';
 import { Webhook } from 'standardwebhooks';
-import { noticesAt, startMailServer, startMonitor, typesAt } from '../monitor.fixture';
+import { insertRollups, noticesAt, startMailServer, startMonitor, typesAt } from '../monitor.fixture';
 
 const BOTH = ['alert.opened', 'alert.resolved'];
 const clock = new ManualClock();
@@ -184,19 +184,8 @@ it("holds back what exceeds an account's allowance, and drops what is over by th
 });
 
 describe('traffic', () => {
-  async function count(dimension, key, accountId, counts, atMs = clock.now()) {
-    const { events = 0, attempts = 0, ok = 0, answered = attempts, deadLetters = 0 } = counts;
-    for (const [period, periodMs] of Object.entries({ minute: MINUTE_MS, hour: HOUR_MS })) {
-      await db.query(
-        `insert into ${period}_rollups as r values ($1, $2, $3, $4, $5, $6, $7, $11, 0, $8, $9, $10, '{}', '{}', '{}', '{}')
-         on conflict (dimension, key, account_id, at) do update set last_event_at = $9, last_ok_at = coalesce($10, r.last_ok_at)`,
-        [dimension, key, accountId, new Date(startOf(periodMs, atMs)), events, attempts, ok, deadLetters].concat(
-          [events, ok].map((any) => (any ? new Date(atMs) : null)),
-          answered,
-        ),
-      );
-    }
-  }
+  const count = (dimension, key, accountId, counts, atMs = clock.now()) =>
+    insertRollups(db, { dimension, key, accountId, atMs }, counts);
 
   async function reviewed(accountId) {
     await leader.run('traffic-alerts');
