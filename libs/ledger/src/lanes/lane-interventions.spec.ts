@@ -176,6 +176,15 @@ describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
     for (const id of ids) expect(await lane.attempts(id)).toMatchObject([{ statusCode: 200, responseBody: null }]);
   });
 
+  it('notes for the monitor ten failures that a success ends within the same turn', async () => {
+    const lane = await openLane(db, { maxConcurrency: 11 });
+    await lane.publish(11);
+    const leases = await lane.worker.turn();
+    await lane.worker.turn(leases.map((lease, index) => lane.answer(lease, index < 10 ? 500 : 200)));
+    const streaks = await db.query('select failures from ended_streaks where endpoint_id = $1', [lane.endpointId]);
+    expect(streaks).toEqual([{ failures: 10 }]);
+  });
+
   it('commits a turn whatever the response and the error held', async () => {
     const lane = await openLane(db);
     const [id] = await lane.publish();

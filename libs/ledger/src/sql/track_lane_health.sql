@@ -28,6 +28,9 @@ begin
         as (id uuid, message uuid, verdict text, probe boolean, status smallint, rest_until timestamptz)
     loop
       if a.verdict = 'delivered' then
+        -- Written first, so that note_ended_streak sees even a run of failures that began and ended in this turn.
+        update lanes set consecutive_failures = l.consecutive_failures, last_failed_message_id = l.last_failed_message_id
+        where endpoint_id = v_endpoint and l.consecutive_failures > consecutive_failures;
         if l.next_probe_at is not null then
           l.ramp := 1;
           l.catching_up := true;
