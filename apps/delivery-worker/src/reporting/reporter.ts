@@ -24,9 +24,9 @@ export class Reporter {
     private readonly log: Log,
   ) {}
 
-  report(attempts: Sent[], recorded: Set<Uuid>): void {
+  report(attempts: Sent[], lost: Set<Uuid>): void {
     for (const sent of attempts) {
-      this.logAttempt(sent, recorded.has(sent.lease.messageId));
+      this.logAttempt(sent, lost.has(sent.lease.messageId));
       this.metrics.record(sent);
       if (this.telemetry.tracing) traceAttempt(this.telemetry.tracer, sent);
 
@@ -45,7 +45,7 @@ export class Reporter {
     this.outcomes.clear();
   }
 
-  private logAttempt(sent: Sent, isRecorded: boolean): void {
+  private logAttempt(sent: Sent, isLost: boolean): void {
     const { lease } = sent;
     const line = {
       eventId: formatId('evt', lease.eventId),
@@ -71,7 +71,7 @@ export class Reporter {
       outcome: outcomeOf(sent),
       reason: reasonOf(sent),
       // The ledger had already ended this lease: as `interrupted`, or in a turn whose answer was lost.
-      leaseEnded: isRecorded ? undefined : true,
+      leaseEnded: isLost || undefined,
     };
     if (sent.errorClass === null) this.log.info(line, 'Attempt');
     else this.log.warn(line, 'Attempt');

@@ -122,7 +122,7 @@ export class Dispatcher {
     for (const { lease } of attempts) this.leases.delete(lease);
     for (const { lease } of unsent) this.leases.delete(lease);
     this.begin(result, lanes);
-    this.reporter.report(attempts, result.recorded);
+    this.reporter.report(attempts, result.lost);
   }
 
   private begin({ lanes, leases, worker }: TurnResult & { worker: string }, requests: LaneRequest[]): void {

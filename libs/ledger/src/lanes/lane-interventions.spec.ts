@@ -106,7 +106,7 @@ describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
       expect(await renewHeartbeat(db, dead.id)).toBe(false);
       await expect(dead.turn([lane.answer(lease, 422)])).rejects.toThrow('no longer holds its leases');
       const late = await lane.worker.take({ attempts: [lane.answer(lease, 422)] });
-      expect([late.recorded.has(id), late.leases]).toMatchObject([false, [{ attemptNumber: 2, retriesSpent: 0 }]]);
+      expect([late.lost.has(id), late.leases]).toMatchObject([true, [{ attemptNumber: 2, retriesSpent: 0 }]]);
     });
 
     it('expires nobody for the time that the database was away', async () => {

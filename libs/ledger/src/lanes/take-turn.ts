@@ -1,4 +1,6 @@
+import { timeOfUuid, type Uuid } from '@waybill/domain';
 import type { Database } from '../database';
+import { binaryRows, type RowWriter } from '../database/binary-rows';
 import { LARGE_PAYLOAD_BYTES } from './turn';
 import type {
   EndedAttempt,
@@ -11,6 +13,8 @@ import type {
   UnsentLease,
 } from './turn';
 
+const LARGEST_INTEGER = 2 ** 31 - 1;
+
 interface LeaseRow extends LeasedMessage {
   inlineBytes: number | null;
   keyId: number | null;
@@ -18,7 +22,7 @@ interface LeaseRow extends LeasedMessage {
 }
 
 interface Answer {
-  recorded: string | null;
+  lost: Uuid[] | null;
   lanes: LaneReport[] | null;
   leases: LeaseRow[] | null;
   bytes: Buffer | null;
@@ -27,20 +31,16 @@ interface Answer {
 /** Records what ended and leases what the lanes allow, in one transaction. After an error, `resynchroniseWorker`. */
 export async function takeTurn(db: Database, turn: Turn): Promise<TurnResult> {
   const { small, large } = turn.byteRooms;
-  const [answer] = (await db.query<Answer>(
-    'call take_turn($1, $2, $3, $4, $5, $6, $7, $8, $9, null, null, null, null)',
-    [
-      timestamp(turn.nowMs),
-      turn.worker,
-      turn.epoch,
-      turn.lanes.map((lane) => lane.endpointId),
-      turn.attempts.length > 0 ? JSON.stringify(turn.attempts.map(attemptRow)) : null,
-      turn.unsent.length > 0 ? JSON.stringify(turn.unsent.map(unsentRow)) : null,
-      JSON.stringify(turn.lanes.map(laneRow)),
-      LARGE_PAYLOAD_BYTES,
-      [small.fast, small.slow, large.fast, large.slow],
-    ],
-  )) as [Answer];
+  const [answer] = (await db.query<Answer>('call take_turn($1, $2, $3, $4, $5, $6, $7, $8, null, null, null, null)', [
+    timestamp(turn.nowMs),
+    turn.worker,
+    turn.epoch,
+    binaryRows(turn.attempts, writeAttempt),
+    turn.unsent.length > 0 ? JSON.stringify(turn.unsent.map(unsentRow)) : null,
+    binaryRows(turn.lanes, writeLane),
+    LARGE_PAYLOAD_BYTES,
+    [small.fast, small.slow, large.fast, large.slow],
+  ])) as [Answer];
 
   const leases = answer.leases ?? [];
   let offset = 0;
@@ -50,7 +50,7 @@ export async function takeTurn(db: Database, turn: Turn): Promise<TurnResult> {
     const body = Buffer.from(answer.bytes.subarray(offset, (offset += lease.inlineBytes)));
     lease.payload = { body, keyId: lease.keyId, maskedPaths: lease.maskedPaths, maskedView: null, blobKey: null };
   }
-  return { recorded: new Set(answer.recorded?.split(' ')), lanes: answer.lanes ?? [], leases };
+  return { lost: new Set(answer.lost), lanes: answer.lanes ?? [], leases };
 }
 
 /** Fences off a turn whose answer was lost, and gives back what it leased. False: the worker has been reaped. */
@@ -68,50 +68,42 @@ export async function resynchroniseWorker(
   return row?.alive === true;
 }
 
-function attemptRow(attempt: EndedAttempt): object {
-  const { lease, next } = attempt;
-  return {
-    id: attempt.id,
-    endpoint: lease.endpointId,
-    turn: lease.turn,
-    message: lease.messageId,
-    source: lease.sourceId ?? undefined,
-    verdict: next.verdict,
-    duration_ms: attempt.durationMs,
-    status: attempt.statusCode ?? undefined,
-    error_class: attempt.errorClass ?? undefined,
-    // The server refuses a NUL or half a surrogate pair, and the whole turn would fail with it.
-    error_detail:
-      attempt.errorDetail === null ? undefined : Buffer.from(attempt.errorDetail).toString().replaceAll('\0', ''),
-    header_names: attempt.headerNames ?? undefined,
-    response: attempt.responseBody?.toString('base64'),
-    retry_at: optionalTimestamp(next.retryAtMs),
-    not_before: optionalTimestamp(next.notBeforeMs),
-    rest_until: optionalTimestamp(next.restUntilMs),
-  };
+function writeAttempt(row: RowWriter, attempt: EndedAttempt): void {
+  const { id, lease, next } = attempt;
+  row.uuid(id);
+  row.text(lease.endpointId);
+  row.bigint(lease.turn);
+  row.uuid(lease.messageId);
+  row.text(lease.sourceId);
+  row.text(next.verdict);
+  // Clocks differ a little, and a wait of 25 days would overflow.
+  row.integer(Math.min(Math.max(timeOfUuid(id) - timeOfUuid(lease.messageId), 0), LARGEST_INTEGER));
+  row.integer(attempt.durationMs);
+  row.smallint(attempt.statusCode);
+  row.text(attempt.errorClass);
+  // The server refuses a NUL, and the whole turn would fail with it.
+  row.text(attempt.errorDetail?.replaceAll('\0', ''));
+  row.text(attempt.headerNames);
+  row.bytes(attempt.responseBody);
+  row.time(next.retryAtMs);
+  row.time(next.notBeforeMs);
+  row.time(next.restUntilMs);
 }
 
 function unsentRow({ lease, dueAtMs, cancel }: UnsentLease): object {
   return { endpoint: lease.endpointId, turn: lease.turn, message: lease.messageId, due_at: timestamp(dueAtMs), cancel };
 }
 
-function laneRow(lane: LaneRequest, place: number): object {
-  return {
-    id: lane.endpointId,
-    place,
-    quota: lane.quota,
-    slow: lane.slow || undefined,
-    ended: lane.ended,
-    lease_mark: lane.leaseMark,
-    live_mark: lane.liveMarkMs,
-    background_mark: lane.backgroundMarkMs,
-  };
+function writeLane(row: RowWriter, lane: LaneRequest): void {
+  row.text(lane.endpointId);
+  row.integer(lane.quota);
+  row.boolean(lane.slow);
+  row.integer(lane.ended);
+  row.bigint(lane.leaseMark);
+  row.time(lane.liveMarkMs);
+  row.time(lane.backgroundMarkMs);
 }
 
 function timestamp(atMs: number): string {
   return new Date(atMs).toISOString();
-}
-
-function optionalTimestamp(atMs: number | undefined): string | undefined {
-  return atMs === undefined ? undefined : timestamp(atMs);
 }

@@ -31,7 +31,7 @@ export interface LeasedMessage extends LeaseKey {
   authentication: string;
   traceparent: string | null;
   payloadSha256: string;
-  /** Absent where it is large, or is not in its day's partition. */
+  /** Absent where it is over 4 KiB, or is not in its day's partition. */
   payload?: StoredPayload;
 }
 
@@ -104,8 +104,8 @@ export interface LaneReport {
 }
 
 export interface TurnResult {
-  /** The messages whose attempts were written. The others' leases had been lost. */
-  recorded: Set<Uuid>;
+  /** The messages whose attempts were not written, because their leases had already ended. */
+  lost: Set<Uuid>;
   /** Lanes of deleted endpoints are left out. */
   lanes: LaneReport[];
   leases: LeasedMessage[];

@@ -36,6 +36,8 @@ create table payloads (
   masked_paths text[],
   blob_key text
 ) partition by range (event_id);
+-- What fits on a page once compressed stays in its row, which spares a table and an index on every write and read.
+alter table payloads alter body set storage main, alter masked_view set storage main;
 
 -- Payloads that outlive their day because a message still needs them.
 create table kept_payloads (like payloads including all);

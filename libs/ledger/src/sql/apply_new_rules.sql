@@ -4,7 +4,7 @@ begin
   perform lock_lanes(array[new.id]);
   update lanes set
     next_probe_at = case when new.breaker_threshold > 0 then next_probe_at end,
-    next_send_at = next_send_at + make_interval(secs => 1 / new.rate_per_second - 1 / old.rate_per_second) * 1.02,
+    next_send_at = next_send_at + make_interval(secs => send_spacing(new.rate_per_second) - send_spacing(old.rate_per_second)),
     freeing_keys = not new.ordered and (old.ordered or freeing_keys),
     unblocked_at = now()
   where endpoint_id = new.id;

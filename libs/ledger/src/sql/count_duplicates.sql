@@ -1,22 +1,17 @@
 -- Describes the earlier event behind each repeated idempotency key, and counts the repeat against it.
 -- This is a statement of its own because the loser of a race sees the winner's rows only in a new snapshot.
-create or replace function count_duplicates(
-  p_now timestamptz, p_repeats uuid[], p_key_hashes uuid[], p_key_scopes text[], p_key_event_ids uuid[], p_events json
-) returns json language plpgsql as $$
+create or replace function count_duplicates(p_now timestamptz, p_repeats claimed_key[]) returns json
+language plpgsql as $$
 declare
   v_earlier json;
 begin
   with repeated as materialized (
-    select r.id as record_id, k.event_id, e.type, encode(e.payload_sha256, 'hex') as sha256,
-      -- A publisher's key with other content is a conflict. A provider may rewrite a body when it retries.
-      r.source is not null or (r.type = e.type and decode(r.sha256, 'hex') = e.payload_sha256) as same
-    from json_to_recordset(p_events) as r (id uuid, source text, type text, sha256 text)
-    cross join lateral (select array_position(p_key_event_ids, r.id) as place offset 0) as sent
-    cross join lateral (
-      select event_id from idempotency_keys where hash = p_key_hashes[sent.place] and scope = p_key_scopes[sent.place] limit 1
-    ) as k
+    select r.event_id as record_id, k.event_id, e.type, encode(e.payload_sha256, 'hex') as sha256,
+      -- A publisher's key with other content is a conflict.
+      r.event_type is null or (r.event_type = e.type and r.payload_sha256 = e.payload_sha256) as same
+    from unnest(p_repeats) as r
+    cross join lateral (select event_id from idempotency_keys where hash = r.hash and scope = r.scope limit 1) as k
     left join lateral (select type, payload_sha256 from events where id = k.event_id limit 1) as e on true
-    where r.id = any (p_repeats)
   ), counted as (
     insert into duplicates as d (event_id, count, last_at)
     select event_id, count(*), p_now from repeated where same group by event_id order by event_id

@@ -1,6 +1,6 @@
--- What a worker needs to send each leased message. Payloads come along end to end in one value, but for large and
--- kept ones, which the worker reads by themselves.
-create or replace function describe_leases(p_leases leases[], p_large_bytes integer, out o_leases json, out o_bytes bytea)
+-- What a worker needs to send each leased message. Payloads of up to 4 KiB come along end to end in one value. The
+-- worker reads larger and kept ones afterwards, since this value is copied several times and sent as hex.
+create or replace function describe_leases(p_leases leases[], out o_leases json, out o_bytes bytea)
 language plpgsql stable
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
@@ -9,7 +9,7 @@ begin
   left join lateral (select * from events where id = l.event_id limit 1) as e on true
   left join lateral (
     select body, key_id, masked_paths from payloads
-    where l.payload_bytes <= p_large_bytes and event_id = l.event_id limit 1
+    where l.payload_bytes <= 4096 and event_id = l.event_id limit 1
   ) as p on true
   cross join lateral (select
     l.endpoint_id as "endpointId", l.turn, l.message_id as "messageId", l.event_id as "eventId",

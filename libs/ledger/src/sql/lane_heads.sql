@@ -21,7 +21,7 @@ set enable_seqscan = off set enable_bitmapscan = off set enable_sort = off set j
   from head
   left join lateral (select * from endpoints where id = head.endpoint_id limit 1) as e on true
   left join lateral (select * from lanes where lanes.endpoint_id = head.endpoint_id limit 1) as l on true
-  cross join lateral (select
-    greatest(l.next_probe_at, l.resting_until, case when e.rate_per_second is not null then l.next_send_at end) as opens_at
+  cross join lateral (
+    select lane_opens_at(l.next_probe_at, l.resting_until, l.next_send_at, e.rate_per_second) as opens_at
   ) as rules
 $$;

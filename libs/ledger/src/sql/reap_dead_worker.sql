@@ -8,7 +8,7 @@ declare
   c_silence constant interval := '10 seconds';
   v_worker text;
   v_lanes text[];
-  v_attempts json;
+  v_attempts ended_attempt[];
 begin
   select id into v_worker from heartbeats
   where service = 'delivery-worker' and (id <> p_survivor or (seen_at < now() - c_silence and exists (
@@ -20,10 +20,11 @@ begin
   delete from heartbeats where id = v_worker and (id <> p_survivor or seen_at < now() - c_silence);
   if not found then return '{}'; end if;
 
-  select array_agg(distinct endpoint_id::text), json_agg(json_build_object(
-    'id', new_uuid(leased_at), 'endpoint', endpoint_id, 'turn', turn, 'message', message_id,
-    'source', (select source_id from events where id = event_id), 'verdict', 'interrupted', 'duration_ms', 0,
-    'error_class', 'interrupted', 'error_detail', 'The worker stopped before the outcome was recorded.'))
+  select array_agg(distinct endpoint_id::text), array_agg(jsonb_populate_record(null::ended_attempt, jsonb_build_object(
+    'id', new_uuid(leased_at), 'endpoint_id', endpoint_id, 'turn', turn, 'message_id', message_id,
+    'source_id', (select source_id from events where id = event_id), 'verdict', 'interrupted',
+    'raw_wait_ms', milliseconds_between(uuid_time(message_id), leased_at), 'duration_ms', 0,
+    'error_class', 'interrupted', 'error_detail', 'The worker stopped before the outcome was recorded.')))
   into v_lanes, v_attempts from leases where worker = v_worker;
   if v_lanes is null then return '{}'; end if;
 

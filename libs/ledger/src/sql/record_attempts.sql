@@ -1,13 +1,14 @@
 -- Ends leases: writes each attempt with its message's new state, its next retry and its lane's health.
 -- An attempt whose lease is gone is passed over, so a worker that was given up for dead overwrites nothing.
--- The caller holds the lanes' locks. Returns the messages whose attempts were written.
-create or replace function record_attempts(p_now timestamptz, p_worker text, p_attempts json) returns uuid[]
-language plpgsql as $$
+-- The caller holds the lanes' locks. Returns the messages whose attempts were passed over.
+create or replace function record_attempts(p_now timestamptz, p_worker text, p_attempts ended_attempt[])
+returns uuid[] language plpgsql as $$
 declare
   c_most_interruptions constant integer := 10;
   v_recorded uuid[];
   v_unsettled uuid[];
-  v_troubled json;
+  v_probes uuid[];
+  v_troubled text[];
   v_message uuid;
 begin
   -- The hot tables swing between empty and huge, so no plan may hang on their statistics. A lateral subquery with a
@@ -15,13 +16,9 @@ begin
   with ended as materialized (
     select a.*, l.ctid as lease_row, l.attempt_number, l.queue_wait_ms, l.probe, l.triggered_by, l.erased,
       l.triggered_by = 'manual_replay' as replay
-    from json_to_recordset(p_attempts) as a (
-      id uuid, endpoint text, turn bigint, message uuid, source text, verdict text, duration_ms integer,
-      status smallint, error_class text, error_detail text, header_names text, response text,
-      retry_at timestamptz, not_before timestamptz, rest_until timestamptz
-    )
+    from unnest(p_attempts) as a
     cross join lateral (
-      select ctid, * from leases where endpoint_id = a.endpoint and turn = a.turn and message_id = a.message limit 1
+      select ctid, * from leases where endpoint_id = a.endpoint_id and turn = a.turn and message_id = a.message_id limit 1
     ) as l
   ), released as (
     delete from leases where ctid = any (array(select lease_row from ended))
@@ -51,39 +48,52 @@ begin
       interruptions = m.interruptions + (a.verdict = 'interrupted')::integer,
       attempt_count = a.attempt_number,
       next_attempt_at = null,
-      last_duration_ms = a.duration_ms, last_status_code = a.status, last_error_class = a.error_class
-    from ended a where m.id = any (array[a.message])
-    returning a.*, m.account_id, m.event_type,
-      case when a.queue_wait_ms is not null then milliseconds_between(uuid_time(m.id), uuid_time(a.id)) end as raw_wait_ms,
+      last_duration_ms = a.duration_ms, last_status_code = a.status_code, last_error_class = a.error_class
+    from ended a where m.id = any (array[a.message_id])
+    returning a.id, a.message_id, m.account_id, a.endpoint_id, a.source_id, m.event_type, a.attempt_number, a.duration_ms,
+      case when a.queue_wait_ms is not null then a.raw_wait_ms end as raw_wait_ms, a.queue_wait_ms, a.status_code,
+      a.probe, a.triggered_by, a.error_class, case when not a.erased then a.error_detail end as error_detail,
+      a.header_names, case when not a.erased then a.response_body end as response_body, a.verdict,
       m.state in ('exhausted', 'failed') and not a.replay as dead_letter,
       m.state <> 'delivered' or m.replays_owed > 0 or m.ordering_key is not null as unsettled
   ), logged as (
     insert into attempts (id, message_id, account_id, endpoint_id, attempt_number, duration_ms, raw_wait_ms,
       queue_wait_ms, status_code, probe, triggered_by, worker, error_class, error_detail, header_names, response_body)
-    select id, message, account_id, endpoint, attempt_number, duration_ms, raw_wait_ms,
-      queue_wait_ms, status, probe, triggered_by, p_worker, error_class,
-      case when not erased then error_detail end, header_names, case when not erased then decode(response, 'base64') end
+    select id, message_id, account_id, endpoint_id, attempt_number, duration_ms, raw_wait_ms,
+      queue_wait_ms, status_code, probe, triggered_by, p_worker, error_class, error_detail, header_names, response_body
     from changed
+  ), summary as materialized (
+    select array_agg(id) as ids, array_agg(account_id::text) as account_ids, array_agg(endpoint_id) as endpoint_ids,
+      array_agg(source_id) as source_ids, array_agg(event_type::text) as event_types,
+      array_agg(error_class) as error_classes, array_agg(status_code) as status_codes,
+      array_agg(duration_ms) as durations_ms, array_agg(queue_wait_ms) as queue_waits_ms,
+      array_agg(raw_wait_ms) as raw_waits_ms, array_agg(dead_letter) as dead_letters,
+      array_agg(message_id) filter (where unsettled) as unsettled, array_agg(id) filter (where probe) as probes,
+      array_agg(endpoint_id) filter (where verdict not in ('delivered', 'interrupted')) as failing
+    from changed having count(*) > 0
   ), tallied as (
     insert into attempt_tallies (attempt_ids, account_ids, endpoint_ids, source_ids, event_types, error_classes,
       status_codes, durations_ms, queue_waits_ms, raw_waits_ms, dead_letters)
-    select array_agg(id), array_agg(account_id::text), array_agg(endpoint), array_agg(source), array_agg(event_type::text),
-      array_agg(error_class), array_agg(status), array_agg(duration_ms), array_agg(queue_wait_ms),
-      array_agg(raw_wait_ms), array_agg(dead_letter)
-    from changed having count(*) > 0
-  ), troubled as (
-    select endpoint from changed where verdict <> 'interrupted' group by endpoint
-    having bool_or(verdict <> 'delivered') or (
-      select consecutive_failures > 0 or ramp is not null from lanes where endpoint_id = endpoint)
+    select ids, account_ids, endpoint_ids, source_ids, event_types, error_classes,
+      status_codes, durations_ms, queue_waits_ms, raw_waits_ms, dead_letters
+    from summary
   )
-  select array_agg(message), array_agg(message) filter (where unsettled),
-    json_agg(json_build_object('id', id, 'endpoint', endpoint, 'message', message, 'verdict', verdict, 'probe', probe,
-      'status', status, 'rest_until', rest_until)) filter (where verdict <> 'interrupted' and endpoint in (select endpoint from troubled))
-  into v_recorded, v_unsettled, v_troubled from changed;
+  select ids, unsettled, probes, failing || array(
+    select endpoint_id::text from lanes
+    where endpoint_id = any (endpoint_ids) and (consecutive_failures > 0 or ramp is not null))
+  into v_recorded, v_unsettled, v_probes, v_troubled from summary;
 
   foreach v_message in array coalesce(v_unsettled, '{}') loop
     perform schedule_message(v_message, p_now);
   end loop;
-  if v_troubled is not null then perform track_lane_health(p_now, v_troubled); end if;
-  return coalesce(v_recorded, '{}');
+  if v_troubled <> '{}' then
+    perform track_lane_health(p_now, coalesce(v_probes, '{}'), array(
+      select a from unnest(p_attempts) as a
+      -- `is true` makes each a lookup in a hash table. As a join it could only be a nested loop here.
+      where verdict <> 'interrupted' and (endpoint_id in (select unnest(v_troubled))) is true
+        and (id in (select unnest(v_recorded))) is true));
+  end if;
+
+  if cardinality(v_recorded) = cardinality(p_attempts) then return '{}'; end if;
+  return array(select message_id from unnest(p_attempts) where id not in (select unnest(v_recorded)));
 end $$;

@@ -1,5 +1,6 @@
 -- The breaker, the ramp, rests and disabling, from attempts in the order in which they ended.
-create or replace function track_lane_health(p_now timestamptz, p_attempts json) returns void language plpgsql as $$
+create or replace function track_lane_health(p_now timestamptz, p_probe_ids uuid[], p_attempts ended_attempt[])
+returns void language plpgsql as $$
 declare
   c_first_probe constant interval := '5 seconds';
   c_longest_probe constant interval := '60 seconds';
@@ -7,26 +8,23 @@ declare
   -- Two failures five days apart on a quiet endpoint are not five days of failure.
   c_disable_failures constant integer := 10;
   v_endpoint text;
-  v_attempts json;
+  v_attempts ended_attempt[];
   v_threshold integer;
   v_most integer;
   v_disable text;
-  a record;
+  a ended_attempt;
   l lanes;
 begin
   for v_endpoint, v_attempts in
-    select attempt ->> 'endpoint', json_agg(attempt order by place)
-    from json_array_elements(p_attempts) with ordinality as ended (attempt, place) group by 1
+    select (attempt).endpoint_id, array_agg(attempt order by place)
+    from (select unnest(p_attempts) as attempt, generate_subscripts(p_attempts, 1) as place) as ended group by 1
   loop
     select * into l from lanes where endpoint_id = v_endpoint;
     continue when not found;
     select breaker_threshold, max_concurrency into v_threshold, v_most from endpoints where id = v_endpoint;
     v_disable := null;
 
-    for a in
-      select * from json_to_recordset(v_attempts)
-        as (id uuid, message uuid, verdict text, probe boolean, status smallint, rest_until timestamptz)
-    loop
+    foreach a in array v_attempts loop
       if a.verdict = 'delivered' then
         -- Written first, so that note_ended_streak sees even a run of failures that began and ended in this turn.
         update lanes set consecutive_failures = l.consecutive_failures, last_failed_message_id = l.last_failed_message_id
@@ -49,20 +47,20 @@ begin
       -- A permanent refusal comes from an endpoint that is up.
       l.transient_failures := case when a.verdict = 'failed' then 0 else least(l.transient_failures, 2000000000) + 1 end;
       l.failing_since := coalesce(l.failing_since, p_now);
-      l.last_failed_message_id := a.message;
+      l.last_failed_message_id := a.message_id;
       l.resting_until := greatest(l.resting_until, a.rest_until);
 
       if l.next_probe_at is null and v_threshold > 0 and l.transient_failures >= v_threshold then
         l.next_probe_at := p_now + c_first_probe;
         l.catching_up := false;
-      elsif l.next_probe_at is not null and a.probe then
+      elsif l.next_probe_at is not null and a.id = any (p_probe_ids) then
         l.probes := l.probes + 1;
         -- From the probe's start, so that a long timeout does not stretch the interval past a minute.
         l.next_probe_at := greatest(p_now + c_first_probe,
           uuid_time(a.id) + least(c_first_probe * (1 << least(l.probes, 4)), c_longest_probe));
       end if;
 
-      if a.status = 410 then
+      if a.status_code = 410 then
         v_disable := 'The endpoint answered 410 Gone.';
       elsif l.failing_since <= p_now - c_disable_after and l.consecutive_failures >= c_disable_failures then
         v_disable := 'Every attempt has failed for five days.';
