@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { headerText } from '@waybill/providers';
-import { type Actor, Authenticator, forbidden, hashSecret, Log, OPERATOR, readBearer } from '@waybill/service';
+import { type Actor, Authenticator, forbidden, hexHashOfSecret, Log, OPERATOR, readBearer } from '@waybill/service';
 import { type Role, unauthorized } from '@waybill/service';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Admission } from '../backpressure/admission';
@@ -71,14 +71,13 @@ export class HttpPublishing {
 
   private async identifierOf(secret: string | undefined): Promise<Identify> {
     if (secret === undefined) throw unauthorized();
-    const hash = hashSecret(secret);
+    const hash = hexHashOfSecret(secret);
     if (this.authenticator.isOperatorKey(hash)) return () => OPERATOR;
     if (TOKEN.test(secret)) {
       const actor = await this.authenticator.authenticate(secret);
       return () => actor;
     }
-    const hex = hash.toString('hex');
-    return ({ keys }) => keys.get(hex);
+    return ({ keys }) => keys.get(hash);
   }
 }
 

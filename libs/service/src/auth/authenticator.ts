@@ -1,8 +1,8 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { Clock, KeyRole } from '@waybill/domain';
 import type { Queryable } from '@waybill/ledger';
 import { type Actor, OPERATOR, unauthorized } from './actor';
-import { hashSecret } from './credentials';
+import { hashSecret, hexHashOfSecret } from './credentials';
 
 interface Token {
   id: string;
@@ -27,18 +27,19 @@ const FIND_CREDENTIAL = `
        from api_keys where key_hash = $1 or id = (select key_id from token)) as key`;
 
 export class Authenticator {
-  readonly #operatorKeyHash: Buffer;
+  readonly #operatorKeyHash: string;
 
   constructor(
     private readonly db: Queryable,
     private readonly clock: Clock,
     operatorKey: string,
   ) {
-    this.#operatorKeyHash = hashSecret(operatorKey);
+    this.#operatorKeyHash = hexHashOfSecret(operatorKey);
   }
 
-  isOperatorKey(secretHash: Uint8Array): boolean {
-    return timingSafeEqual(secretHash, this.#operatorKeyHash);
+  /** How long two hashes take to compare says nothing of the key. */
+  isOperatorKey(hexHash: string): boolean {
+    return hexHash === this.#operatorKeyHash;
   }
 
   /** What to store of a console session. One of WAYBILL_OPERATOR_KEY is bound to that key, and ends when it changes. */
@@ -49,10 +50,9 @@ export class Authenticator {
   /** Asks the database every time, so that a revocation holds at once. The operator's key alone works without it. */
   async authenticate(secret: string | undefined): Promise<Actor> {
     if (secret === undefined) throw unauthorized();
-    const secretHash = hashSecret(secret);
-    if (this.isOperatorKey(secretHash)) return OPERATOR;
+    if (this.isOperatorKey(hexHashOfSecret(secret))) return OPERATOR;
 
-    const values = [secretHash, this.sessionHash(secret, OPERATOR), new Date(this.clock.now())];
+    const values = [hashSecret(secret), this.sessionHash(secret, OPERATOR), new Date(this.clock.now())];
     const [found] = await this.db.query<Credential>(FIND_CREDENTIAL, values);
     const { key, token } = found ?? {};
     if (token?.kind === 'portal') {

@@ -8,6 +8,11 @@ export function hashSecret(secret: string): Buffer<ArrayBuffer> {
   return hash('sha256', secret, 'buffer');
 }
 
+/** The same in hex, for a third of the cost of a new buffer. */
+export function hexHashOfSecret(secret: string): string {
+  return hash('sha256', secret);
+}
+
 export function generateApiKey(): string {
   return generate('wbk');
 }
