@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { SERVICE_NAMES, type ServiceName } from '@waybill/domain';
 import { CoreSettings, readSettings, SettingsError, startServices } from '@waybill/service';
 import { loadServices } from '../serving/load-services';
@@ -14,6 +15,9 @@ export async function start(named: ServiceName[]): Promise<void> {
     );
   }
 
+  // V8 counts passing buffers against a heap limit that it keeps barely above what is live, so under load it marked the
+  // whole heap several times a second: up to a quarter of a worker's time.
+  setFlagsFromString('--heap-growing-percent=150');
   const modules = await loadServices(services);
   const running = await superviseProcess(() => startServices({ modules, env: process.env }));
   if (!databaseUrl) await welcome(running);
