@@ -41,12 +41,6 @@ export interface PublishDelivery {
   reply(json: unknown): void;
 }
 
-export interface PublishSubscription extends Subscription {
-  /** Hands over nothing more until `resume`. Nothing is requeued, and what was handed over can still be settled. */
-  pause(): void;
-  resume(): void;
-}
-
 export interface BrokerLog {
   info(fields: object, message: string): void;
   warn(fields: object, message: string): void;
@@ -62,7 +56,7 @@ export abstract class Broker {
   abstract publishOutcomes(batch: readonly EndpointOutcomes[]): void;
   abstract onOutcomes(handler: Handler<readonly EndpointOutcomes[]>): Subscription;
   /** Calls the handler in the queue's order, without waiting for one delivery to be settled before the next. */
-  abstract consumePublishQueue(handler: Handler<PublishDelivery>): PublishSubscription;
+  abstract consumePublishQueue(handler: Handler<PublishDelivery>): Subscription;
   /** Whether it can publish, and every subscription is being served. */
   abstract isUp(): boolean;
   abstract close(): Promise<void>;

@@ -38,21 +38,6 @@ it('delivers in order to one receiver, with the properties, and leaves the next 
   expect(standby.texts()).toEqual(['next']);
 });
 
-it('hands over nothing while paused, and each message once afterwards', async () => {
-  const { subscription, deliveries, texts } = await consume(() => subscription.pause());
-  for (const text of ['1', '2', '3']) await publish(text);
-  await until(
-    async () => deliveries.length && (await rabbit.channel.checkQueue(rabbit.queues.publish)).messageCount === 0,
-  );
-  expect(texts()).toEqual(['1']);
-
-  for (let n = 0; n < 3; n++) {
-    (await until(() => deliveries[n])).ack();
-    subscription.resume();
-  }
-  expect(texts()).toEqual(['1', '2', '3']);
-});
-
 it('marks what it held as abandoned when the connection breaks, and gets it again in order', async () => {
   const proxy = await startProxy(rabbit.url);
   const { deliveries, texts } = await consume(keep, proxy.url);

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Handler, PublishDelivery, PublishProperties, PublishSubscription } from '../broker';
+import type { Handler, PublishDelivery, PublishProperties, Subscription } from '../broker';
 import { callHandler } from '../handlers';
 import { Intake, MAX_PREFETCH, type Held } from './intake';
 import { Link, type Server, type Session } from './link';
@@ -9,14 +9,10 @@ import { declarePublishQueue, declareRefusedQueue, type QueueNames } from './top
 const DRAIN_TIMEOUT_MS = 5000;
 const REFUSE_RETRY_MS = 200;
 
-/**
- * Consumes the callers' queue. A pause leaves it the queue's active consumer, with its prefetch filled: were it to
- * cancel, another receiver would store later messages ahead of those that this one holds.
- */
-export class PublishConsumer implements PublishSubscription {
+/** Consumes the callers' queue. The prefetch limit holds the rest back while the receiver is behind. */
+export class PublishConsumer implements Subscription {
   private readonly link: Link;
   private intake?: Intake;
-  private paused = false;
   private closed = false;
 
   constructor(
@@ -30,15 +26,6 @@ export class PublishConsumer implements PublishSubscription {
 
   get isUp(): boolean {
     return this.link.isUp;
-  }
-
-  pause(): void {
-    this.paused = true;
-  }
-
-  resume(): void {
-    this.paused = false;
-    this.handOver();
   }
 
   async close(): Promise<void> {
@@ -63,7 +50,7 @@ export class PublishConsumer implements PublishSubscription {
 
   private handOver(): void {
     const { intake } = this;
-    while (intake && !this.paused && !this.closed) {
+    while (intake && !this.closed) {
       const held = intake.next();
       if (!held) return;
       callHandler(this.handler, this.deliveryOf(intake, held), this.server.log, () => {
