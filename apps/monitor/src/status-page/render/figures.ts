@@ -30,7 +30,7 @@ export function renderFigures(status: Status): Markup {
       name: 'Attempts',
       meaning: 'Deliveries tried in the last hour',
       value: formatCount(attemptsLastHour),
-      ...trend(history, 'attemptsPerHour', formatCount),
+      ...trend(history, 'attemptsPerHour', formatCount, ' an hour'),
     },
     {
       name: 'Responses',
@@ -66,6 +66,7 @@ function trend(
   history: StatusDay[],
   figure: 'queueAgeP99Seconds' | 'attemptsPerHour' | 'responsePercent',
   format: (value: number) => string,
+  unit = '',
 ): Pick<Figure, 'chart' | 'range'> {
   const values = history.map((day) => day[figure]);
   const known = values.filter((value) => value !== null);
@@ -84,6 +85,6 @@ function trend(
   const latest = steps.findLast(Boolean)?.slice(1);
   return {
     chart: markup`${floor}<path class="line" d="${steps.join('')}"/><path class="line dot" d="M${latest}h0"/>`,
-    range: format(least) === format(most) ? format(most) : `${format(least)} to ${format(most)}`,
+    range: (format(least) === format(most) ? format(most) : `${format(least)} to ${format(most)}`) + unit,
   };
 }
