@@ -9,8 +9,8 @@ export interface Attempt {
   ok: boolean;
 }
 
-/** Deliveries that a peer's worker has in hand. BullMQ's guide suggests 100 to 300 for jobs that wait on I/O. */
-export const CONCURRENCY = 200;
+/** Deliveries that a peer's worker has in hand. */
+export const CONCURRENCY = Number(process.env.CONCURRENCY);
 
 const secret = createSecretKey(randomBytes(32));
 const consumers = new Pool(process.env.CONSUMERS_URL ?? '', {

@@ -9,6 +9,9 @@ import { query, queryNumber, TEXTBOOK_QUEUE } from '../rig/servers';
 import type { Run } from '../running/scenario';
 import type { Layout, Pipeline } from './pipeline';
 
+/** BullMQ's guide suggests 100 to 300 for jobs that wait on I/O. */
+const AT_ONCE = 200;
+
 const key = randomBytes(24).toString('hex');
 
 /** Starts one of the benchmark's own programs, given by its path within `src`. */
@@ -55,6 +58,6 @@ export async function startRelay(run: Run, layout: Layout): Promise<Pipeline> {
   return { intake: { port: relay.port, key }, services: [relay], stores: [] };
 }
 
-function envOf({ fanOut, consumersUrl }: Layout): Env {
-  return { KEY: key, FAN_OUT: String(fanOut), CONSUMERS_URL: consumersUrl };
+function envOf({ fanOut, consumersUrl, atOnce = AT_ONCE }: Layout): Env {
+  return { KEY: key, FAN_OUT: String(fanOut), CONSUMERS_URL: consumersUrl, CONCURRENCY: String(atOnce) };
 }

@@ -6,6 +6,8 @@ export interface Layout {
   accounts: number;
   fanOut: number;
   consumersUrl: string;
+  /** Requests to have in flight: for each endpoint in Waybill, in all for a peer. Otherwise each has its default. */
+  atOnce?: number;
 }
 
 export interface Pipeline {

@@ -91,14 +91,15 @@ function scrapeMetrics(services: NodeProcess[], key: string): void {
 }
 
 async function createAccounts(post: Waybill['post'], layout: Layout, maskedPaths?: string[]): Promise<void> {
-  const { accounts, fanOut, consumersUrl } = layout;
+  const { accounts, fanOut, consumersUrl, atOnce } = layout;
   const remaining = Array.from({ length: accounts }).keys();
   const createRemaining = async (): Promise<void> => {
     for (const account of remaining) {
       // Only an internal account's endpoints may be on loopback.
       await post('/v1/accounts', { id: `a${account}`, name: `Account ${account}`, internal: true, maskedPaths });
       for (let endpoint = account * fanOut; endpoint < (account + 1) * fanOut; endpoint++) {
-        await post('/v1/endpoints', { id: `e${endpoint}`, account: `a${account}`, url: `${consumersUrl}/${endpoint}` });
+        const url = `${consumersUrl}/${endpoint}`;
+        await post('/v1/endpoints', { id: `e${endpoint}`, account: `a${account}`, url, maxConcurrency: atOnce });
       }
     }
   };

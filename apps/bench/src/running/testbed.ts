@@ -18,6 +18,7 @@ export const LARGEST_SERVICE = 'Peak memory of the largest service, MB';
 export interface Load {
   accounts?: number;
   fanOut?: number;
+  atOnce?: number;
   payloads?: () => Payloads;
 }
 
@@ -38,12 +39,12 @@ export class Testbed<Started extends Pipeline = Pipeline> {
   static async start<Started extends Pipeline>(
     run: Run,
     startPipeline: StartPipeline<Started>,
-    { accounts = 100, fanOut = 1, payloads = invoicePayloads }: Load = {},
+    { accounts = 100, fanOut = 1, atOnce, payloads = invoicePayloads }: Load = {},
   ): Promise<Testbed<Started>> {
     const tally = new Tally(payloads(), fanOut);
     const consumers = new Consumers(tally);
     await consumers.listen();
-    const pipeline = await startPipeline(run, { accounts, fanOut, consumersUrl: consumers.url });
+    const pipeline = await startPipeline(run, { accounts, fanOut, atOnce, consumersUrl: consumers.url });
     return new Testbed(run, pipeline, tally, consumers, accounts);
   }
 

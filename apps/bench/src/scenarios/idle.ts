@@ -9,7 +9,8 @@ const TOGETHER = 'The four services, % of a core';
 const atRest: Trial = {
   name: 'Waybill, idle',
   pipeline: 'waybill',
-  seconds: 30,
+  // V8 compacts each heap once after it falls idle, which in half a minute would weigh as much as all the rest.
+  seconds: 120,
   rounds: 1,
   async measure(run) {
     const testbed = await Testbed.start(run, startWaybill);

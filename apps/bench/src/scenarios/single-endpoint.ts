@@ -1,13 +1,29 @@
-import type { Scenario } from '../running/scenario';
+import { ratio, type Scenario, type Target } from '../running/scenario';
 import { THROUGHPUT } from '../running/testbed';
-import { ofEachPipeline, throughputOf, timesTheFastestPeer } from './throughput';
+import { ofEachPipeline, throughputOf } from './throughput';
 
-const { waybill, textbook, bullmq } = ofEachPipeline('one endpoint', throughputOf({ accounts: 1 }), 3);
+const toOneEndpoint = (atOnce: number): ReturnType<typeof ofEachPipeline> =>
+  ofEachPipeline(`one endpoint, ${atOnce} at once`, throughputOf({ accounts: 1, atOnce }), 4);
+
+// Waybill's default limit, and what the peers send when nothing limits them.
+const narrow = toOneEndpoint(10);
+const wide = toOneEndpoint(200);
+
+const over = (name: string, { waybill }: typeof wide, { textbook, bullmq }: typeof wide): Target => ({
+  name,
+  value: ratio(THROUGHPUT, waybill, textbook, bullmq),
+  bound: 'at least',
+  limit: 1.5,
+});
 
 export const singleEndpoint: Scenario = {
   name: 'single-endpoint',
-  summary: "Throughput to one endpoint. Waybill keeps to the endpoint's limit of 10 at once; the peers send 200.",
-  trials: [waybill, textbook, bullmq],
+  summary: 'Throughput to one endpoint that takes 10 requests at once, and to one that takes 200.',
+  trials: [narrow, wide].flatMap(({ waybill, textbook, bullmq }) => [waybill, textbook, bullmq]),
   headline: THROUGHPUT,
-  targets: [timesTheFastestPeer(1.5, waybill, textbook, bullmq)],
+  targets: [
+    over('Over the fastest peer, all at 10', narrow, narrow),
+    over('Over the fastest peer, all at 200', wide, wide),
+    over('At 10, over the fastest peer at 200', narrow, wide),
+  ],
 };
