@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto';
 import { Broker } from '@waybill/broker';
-import { newUuid, SystemClock } from '@waybill/domain';
+import { SystemClock } from '@waybill/domain';
 import { generateSecret } from '@waybill/egress';
-import { Database, ensurePartitions, storeEvents } from '@waybill/ledger';
+import { Database, ensurePartitions } from '@waybill/ledger';
 import { Keyring, startServices } from '@waybill/service';
-import { api, LogCapture, onCleanUp, seed, startConsumer, until } from '@waybill/testing';
+import { api, eventRecord, LogCapture, onCleanUp, seed, startConsumer, storeRecords, until } from '@waybill/testing';
 import { DeliveryWorkerModule } from './delivery-worker.module';
 import { Dispatcher } from './turns/dispatcher';
 import { Worker } from './turns/worker';
@@ -27,31 +26,12 @@ export async function startWorker(env, clock = new SystemClock()) {
     const seal = (more) => keyring.sealJson({ url: `${consumer.url}/hook`, secret, ...more });
     const { id, accountId } = await seed.endpoint(db, { sealedSecrets: seal(secrets), ...fields });
 
-    async function publish(count = 1, { body = Buffer.from('{}'), ...eventFields } = {}) {
+    async function publish(count = 1, eventFields = {}) {
       const nowMs = clock.now();
-      const events = Array.from({ length: count }, () => ({
-        ...{ sourceId: null, version: null, idempotencyKey: null, orderingKey: null, headers: null, remark: null },
-        ...{
-          id: newUuid(nowMs),
-          accountId,
-          type: 'invoice.paid',
-          contentType: 'application/json',
-          authentication: 'amqp',
-        },
-        traceparent: null,
-        payloadSha256: createHash('sha256').update(body).digest('hex'),
-        payloadBytes: body.length,
-        payload: { body, keyId: null, maskedView: null, maskedPaths: null, blobKey: null },
-        messages: [{ id: newUuid(nowMs), endpointId: id, ordered: fields.ordered }],
-        ...eventFields,
-      }));
-      const [revisions] = await db.query(
-        'select a.revision::int as account, s.revision::int as shared from accounts a, shared_revision s where a.id = $1',
-        [accountId],
-      );
+      const endpoints = [{ id, ordered: fields.ordered }];
+      const events = Array.from({ length: count }, () => eventRecord({ accountId, nowMs, endpoints, ...eventFields }));
       await ensurePartitions(db, nowMs);
-      const accountRevisions = new Map([[accountId, revisions.account]]);
-      await storeEvents(db, { events, nowMs, accountRevisions, sharedRevision: revisions.shared });
+      await storeRecords(db, events, nowMs);
       broker.publishWakeUp({ endpointIds: [id], dueAtMs: nowMs });
       return events.map((event) => event.messages[0].id);
     }

@@ -1,9 +1,16 @@
-import { hash } from 'node:crypto';
-import { PayloadVault } from '@waybill/blobs';
-import { type EndpointSecrets, formatId, newUuid } from '@waybill/domain';
-import { Database, type EventRecord, storeEvents } from '@waybill/ledger';
+import { type EndpointSecrets, formatId } from '@waybill/domain';
+import { Database, type EventRecord } from '@waybill/ledger';
 import { Keyring, Lifecycle, startServices } from '@waybill/service';
-import { api, type Env, LogCapture, ManualClock, onCleanUp, uniqueId } from '@waybill/testing';
+import {
+  api,
+  type Env,
+  eventRecord,
+  LogCapture,
+  ManualClock,
+  onCleanUp,
+  storeRecords,
+  uniqueId,
+} from '@waybill/testing';
 import { StatusApiModule } from './status-api.module';
 
 /** No worker runs beside these tests, so nothing is ever sent to it. */
@@ -60,26 +67,12 @@ export async function startStatusApi(env: Env, clock = new ManualClock()) {
 
   /** Stores events as receipt does, each with a message for the endpoint unless it is `missed`. */
   async function receive(to: EndpointRef, events: (Partial<EventRecord> & { body?: string; missed?: boolean })[]) {
-    const records: EventRecord[] = [];
-    for (const { body: text = '{}', missed, ...fields } of events) {
+    const records = events.map(({ body = '{}', missed, ...fields }) => {
       clock.advance(1);
-      const [id, body, contentType] = [newUuid(clock.now()), Buffer.from(text), 'application/json'];
-      records.push({
-        ...{ sourceId: null, version: null, idempotencyKey: null, orderingKey: null, headers: null, remark: null },
-        ...{ id, accountId: to.account, type: 'invoice.paid', contentType, authentication: 'key:shop', held: false },
-        ...{ traceparent: null, payloadSha256: hash('sha256', body), payloadBytes: body.length },
-        payload: await app.get(PayloadVault).pack({ eventId: id, body, contentType, maskedPaths: [] }),
-        messages: missed ? [] : [{ id: newUuid(clock.now()), endpointId: to.id, ordered: false }],
-        ...fields,
-      });
-    }
-    const { revision } = await db.prisma.account.findUniqueOrThrow({ where: { id: to.account } });
-    await storeEvents(db, {
-      events: records,
-      accountRevisions: new Map([[to.account, Number(revision)]]),
-      sharedRevision: Number((await db.prisma.sharedRevision.findFirstOrThrow()).revision),
-      nowMs: clock.now(),
+      const endpoints = missed ? [] : [to];
+      return eventRecord({ accountId: to.account, nowMs: clock.now(), endpoints, body: Buffer.from(body), ...fields });
     });
+    await storeRecords(db, records, clock.now());
     return records.map(({ id, messages: [message] }) => ({
       eventUuid: id,
       uuid: message?.id ?? '',

@@ -3,6 +3,7 @@ export * from './browser';
 export * from './cleanup';
 export * from './consumer';
 export * from './embedded-data-dir';
+export * from './event-records';
 export * from './ledger-traffic';
 export * from './log-capture';
 export * from './loopback';

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { type Clock, DAY_MS, type ErrorClass, newUuid, type NextStep, type Uuid } from '@waybill/domain';
 import {
   beat,
@@ -8,9 +7,9 @@ import {
   type EventRecord,
   type LeasedMessage,
   type Queryable,
-  storeEvents,
   takeTurn,
 } from '@waybill/ledger';
+import { eventRecord, storeRecords } from './event-records';
 import { uniqueId } from './seed';
 
 export interface Reply {
@@ -36,33 +35,14 @@ export class LedgerTraffic {
 
   /** An event with one message, not yet stored. */
   event(endpoint: Target, fields: Partial<EventRecord> = {}): EventRecord {
-    return {
-      id: newUuid(this.clock.now()),
-      accountId: endpoint.accountId,
-      sourceId: null,
-      type: 'invoice.paid',
-      version: null,
-      idempotencyKey: null,
-      orderingKey: null,
-      contentType: 'application/json',
-      headers: null,
-      authentication: 'key:test',
-      remark: null,
-      traceparent: null,
-      payloadSha256: hash('sha256', BODY),
-      payloadBytes: BODY.length,
-      payload: { body: BODY, keyId: null, maskedView: null, maskedPaths: null, blobKey: null },
-      held: false,
-      messages: [{ id: newUuid(this.clock.now()), endpointId: endpoint.id, ordered: Boolean(fields.orderingKey) }],
-      ...fields,
-    };
+    const endpoints = [{ id: endpoint.id, ordered: Boolean(fields.orderingKey) }];
+    return eventRecord({ accountId: endpoint.accountId, nowMs: this.clock.now(), endpoints, body: BODY, ...fields });
   }
 
   async store(events: EventRecord[], tx: Queryable = this.db): Promise<void> {
     const nowMs = this.clock.now();
     await ensurePartitions(this.db, nowMs);
-    const { revision } = await this.db.prisma.sharedRevision.findFirstOrThrow();
-    await storeEvents(tx, { events, accountRevisions: new Map(), sharedRevision: Number(revision), nowMs });
+    await storeRecords(tx, events, nowMs);
   }
 
   async publish(endpoint: Target, fields: Partial<EventRecord> = {}): Promise<{ eventId: Uuid; messageId: Uuid }> {

@@ -1,10 +1,9 @@
-import { hash } from 'node:crypto';
 import { pathToFileURL } from 'node:url';
 import { PayloadVault } from '@waybill/blobs';
 import { formatId, newUuid } from '@waybill/domain';
-import { Database, type EventRecord, type Prisma, storeEvents } from '@waybill/ledger';
+import { Database, type EventRecord, type Prisma } from '@waybill/ledger';
 import { generateApiKey, generateToken, hashSecret, Keyring, startServices } from '@waybill/service';
-import { api, ManualClock, onCleanUp, seed, tempFolder, uniqueId } from '@waybill/testing';
+import { api, eventRecord, ManualClock, onCleanUp, seed, storeRecords, tempFolder, uniqueId } from '@waybill/testing';
 import { EvidenceModule } from './evidence.module';
 
 type Endpoint = { id: string; accountId: string; ordered: boolean };
@@ -51,44 +50,13 @@ export async function startEvidence(env: Record<string, string | undefined>) {
     });
     const { contentType = 'application/json' } = fields;
     const id = nextId();
-    const messages = endpoints.map((endpoint) => ({
-      id: newUuid(clock.now()),
-      endpointId: endpoint.id,
-      ordered: endpoint.ordered,
-    }));
-    const event = {
-      ...{
-        sourceId: null,
-        version: null,
-        idempotencyKey: null,
-        orderingKey: null,
-        headers: null,
-        remark: null,
-        traceparent: null,
-      },
-      ...{
-        id,
-        messages,
-        contentType,
-        accountId: account.id,
-        type: 'invoice.paid',
-        authentication: 'key:shop',
-        held: false,
-      },
-      payloadSha256: hash('sha256', body),
-      payloadBytes: Buffer.byteLength(body),
-      payload: await app
-        .get(PayloadVault)
-        .pack({ eventId: id, body: Buffer.from(body), contentType, maskedPaths: account.maskedPaths }),
-      ...fields,
-    };
-    const [shared] = await db.query('select revision from shared_revision');
-    await storeEvents(db, {
-      events: [event],
-      accountRevisions: new Map([[account.id, Number(account.revision)]]),
-      sharedRevision: Number(shared.revision),
-      nowMs: clock.now(),
-    });
+    const bytes = Buffer.from(body);
+    const { maskedPaths } = account;
+    const payload = await app.get(PayloadVault).pack({ eventId: id, body: bytes, contentType, maskedPaths });
+    const nowMs = clock.now();
+    const event = eventRecord({ id, accountId: account.id, nowMs, endpoints, body: bytes, payload, ...fields });
+    await storeRecords(db, [event], nowMs);
+    const { messages } = event;
     return { id, messages, evt: formatId('evt', id), msg: messages[0] && formatId('msg', messages[0].id) };
   }
 

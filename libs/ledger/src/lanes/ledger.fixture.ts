@@ -1,44 +1,11 @@
-import { createHash } from 'node:crypto';
 import { newUuid, nextStep } from '@waybill/domain';
-import { ManualClock, seed, uniqueId } from '@waybill/testing';
+import { eventRecord, ManualClock, seed, storeRecords, uniqueId } from '@waybill/testing';
 import { ensurePartitions } from '../database';
-import { storeEvents } from '../receipt';
 import { beat } from './heartbeats';
 import { changeMessages } from './message-actions';
 import { takeTurn } from './take-turn';
 
 const ROOM = { fast: 1e9, slow: 1e9 };
-
-export function eventRecord({ accountId, nowMs, endpoints = [], body = Buffer.from('{}'), ...fields }) {
-  return {
-    id: newUuid(nowMs),
-    accountId,
-    sourceId: null,
-    type: 'invoice.paid',
-    version: null,
-    idempotencyKey: null,
-    orderingKey: null,
-    contentType: 'application/json',
-    headers: null,
-    authentication: 'amqp',
-    remark: null,
-    traceparent: null,
-    payloadSha256: createHash('sha256').update(body).digest('hex'),
-    payloadBytes: body.length,
-    payload: { body, keyId: null, maskedView: null, maskedPaths: null, blobKey: null },
-    held: false,
-    messages: endpoints.map(({ id, ordered }) => ({ id: newUuid(nowMs), endpointId: id, ordered })),
-    ...fields,
-  };
-}
-
-export async function currentRevisions(db, accountId) {
-  const [row] = await db.query(
-    'select a.revision::int as account, s.revision::int as shared from accounts a, shared_revision s where a.id = $1',
-    [accountId],
-  );
-  return { accountRevisions: new Map([[accountId, row.account]]), sharedRevision: row.shared };
-}
 
 /** One endpoint's lane, driven through the ledger's own calls with no service around them. */
 export async function openLane(db, fields = {}) {
@@ -52,7 +19,7 @@ export async function openLane(db, fields = {}) {
     const events = Array.from({ length: count }, () =>
       eventRecord({ accountId, nowMs, endpoints: [endpoint], ...eventFields }),
     );
-    await storeEvents(db, { events, nowMs, ...(await currentRevisions(db, accountId)) });
+    await storeRecords(db, events, nowMs);
     return events.map((event) => event.messages[0].id);
   }
 

@@ -1,9 +1,16 @@
-import { DATABASE_KINDS, seed, testDatabase } from '@waybill/testing';
+import { DATABASE_KINDS, eventRecord, seed, testDatabase } from '@waybill/testing';
 import { ensurePartitions } from '../database';
-import { currentRevisions, eventRecord } from '../lanes/ledger.fixture';
 import { storeEvents } from './store-events';
 
 const nowMs = Date.parse('2030-01-01T00:00:00Z');
+
+async function currentRevisions(db, accountId) {
+  const [row] = await db.query(
+    'select a.revision::int as account, s.revision::int as shared from accounts a, shared_revision s where a.id = $1',
+    [accountId],
+  );
+  return { accountRevisions: new Map([[accountId, row.account]]), sharedRevision: row.shared };
+}
 
 describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
   let db, endpoint, accountId;
