@@ -1,6 +1,6 @@
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { PayloadModule } from '@waybill/blobs';
-import { SECOND_MS } from '@waybill/domain';
+import { MINUTE_MS, SECOND_MS } from '@waybill/domain';
 import { Database } from '@waybill/ledger';
 import { Leadership, LeadershipModule } from '../leadership';
 import { AccountEraser } from './account-eraser';
@@ -14,7 +14,7 @@ import { LogRetention } from './retention/log-retention';
 import { PayloadRetention } from './retention/payload-retention';
 import { Retention } from './retention/retention';
 import { UnsentMessages } from './retention/unsent-messages';
-import { vacuumChurned } from './vacuum';
+import { shrinkEmptied, vacuumChurned } from './vacuum';
 
 /** The duties that keep the ledger summed up, small and clean. */
 @Module({
@@ -63,5 +63,6 @@ export class HistoryModule implements OnApplicationBootstrap {
       2 * SECOND_MS,
       paced({ restFactor: 30, longestRestMs: 15 * SECOND_MS }, () => vacuumChurned(db)),
     );
+    leadership.every('shrink', MINUTE_MS, () => shrinkEmptied(db));
   }
 }
