@@ -1,5 +1,6 @@
 /** A hint that some lanes have work. Losing or repeating one is harmless: the ledger is the truth. */
 export interface WakeUp {
+  /** A lane may be named once for each of its messages, which shows how heavy the traffic is. */
   endpointIds: readonly string[];
   /** The earliest time at which any of that work is due. */
   dueAtMs: number;

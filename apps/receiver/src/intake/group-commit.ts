@@ -86,12 +86,12 @@ export class GroupCommit {
   }
 
   private wake({ events, nowMs }: EventBatch, duplicates: ReadonlyMap<Uuid, EarlierEvent>): void {
-    const endpointIds = new Set<string>();
+    const endpointIds: string[] = [];
     for (const { id, held, messages } of events) {
       if (held || duplicates.has(id)) continue;
-      for (const { endpointId } of messages) endpointIds.add(endpointId);
+      for (const { endpointId } of messages) endpointIds.push(endpointId);
     }
-    if (endpointIds.size > 0) this.broker.publishWakeUp({ endpointIds: [...endpointIds], dueAtMs: nowMs });
+    if (endpointIds.length > 0) this.broker.publishWakeUp({ endpointIds, dueAtMs: nowMs });
   }
 }
 

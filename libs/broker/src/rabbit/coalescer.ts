@@ -17,13 +17,14 @@ export class Coalescer<Hint> {
 
   constructor(
     private readonly draft: Draft<Hint>,
-    private readonly windowMsAfter: (sent: Hint, merged: number) => number,
+    private readonly windowMsAfter: (merged: number) => number,
     private readonly outlet: Outlet<Hint>,
   ) {}
 
-  add(hint: Hint): void {
+  /** `count` is how many things it tells of. */
+  add(hint: Hint, count = 1): void {
     this.draft.add(hint);
-    this.merged++;
+    this.merged += count;
     if (!this.window) this.flush();
   }
 
@@ -33,9 +34,8 @@ export class Coalescer<Hint> {
     if (this.draft.isEmpty) return;
     let windowMs = SHUT_RETRY_MS;
     if (this.outlet.isOpen()) {
-      const hint = this.draft.take();
-      this.outlet.send(hint);
-      windowMs = this.windowMsAfter(hint, this.merged);
+      this.outlet.send(this.draft.take());
+      windowMs = this.windowMsAfter(this.merged);
       this.merged = 0;
     }
     this.window = setTimeout(() => this.flush(), windowMs).unref();

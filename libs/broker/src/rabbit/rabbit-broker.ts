@@ -13,9 +13,9 @@ import { queueNames, type QueueNames } from './topology';
 const OUTCOMES_WINDOW_MS = 100;
 
 /** Light traffic waits next to nothing. In heavy traffic, fewer and fuller turns matter more than a few milliseconds. */
-function windowMsAfter({ endpointIds }: WakeUp, merged: number): number {
-  if (endpointIds.length >= 40) return 25;
-  return merged > 1 ? 5 : 2;
+function windowMsAfter(messages: number): number {
+  if (messages >= 40) return 25;
+  return messages > 1 ? 5 : 2;
 }
 
 interface Consumer extends Subscription {
@@ -55,7 +55,7 @@ export class RabbitBroker extends Broker {
   publishWakeUp(wakeUp: WakeUp): void {
     if (wakeUp.endpointIds.length === 0) return;
     this.localWakeUps.call(wakeUp);
-    this.wakeUps.add(wakeUp);
+    this.wakeUps.add(wakeUp, wakeUp.endpointIds.length);
   }
 
   onWakeUp(handler: Handler<WakeUp>): Subscription {
