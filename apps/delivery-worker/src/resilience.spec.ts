@@ -1,11 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startProxy, testEnv, until } from '@waybill/testing';
+import { Lane } from './lanes/lane';
+import { Sender } from './sending/sender';
 import { startWorker } from './worker.fixture';
 
 function gate() {
   let open;
   return { opened: new Promise((resolve) => (open = resolve)), open };
 }
+
+afterEach(() => jest.restoreAllMocks());
 
 const idsSeenBy = (consumer) => consumer.requests.map((request) => request.headers['webhook-id']);
 
@@ -60,6 +64,29 @@ describe('two workers', () => {
     await until(async () => (await endpoint.states()).cancelled === 450);
     expect(endpoint.consumer.requests).toEqual([]);
   });
+});
+
+it('keeps to the limit while it leases ahead, and gives back unsent what waited when the endpoint hangs', async () => {
+  const worker = await startWorker(await testEnv({ AMQP_URL: undefined }));
+  // However slow this machine, the lane counts as quick.
+  jest.spyOn(Lane.prototype, 'timed').mockImplementation(function () {
+    this.usualMs = 1;
+  });
+  const waited = jest.spyOn(Sender.prototype, 'prepare');
+  const released = gate();
+  const endpoint = await worker.addEndpoint(({ index }) => (index < 20 ? 200 : released.opened), { maxConcurrency: 2 });
+  const ids = await endpoint.publish(100, { body: Buffer.alloc(5000, 'x') });
+  await endpoint.consumer.received(22);
+
+  const leased = () => worker.db.prisma.lease.count({ where: { endpointId: endpoint.id } });
+  await until(async () => (await leased()) === 2);
+  released.open(200);
+  const attempts = await endpoint.attempted(100);
+  expect(attempts.map(({ messageId, attemptNumber }) => [messageId, attemptNumber]).sort()).toEqual(
+    ids.map((id) => [id, 1]),
+  );
+  expect([endpoint.consumer.peakConcurrency, endpoint.consumer.requests.length]).toEqual([2, 100]);
+  expect(waited).toHaveBeenCalled();
 });
 
 it('lets requests in flight finish and be recorded as it stops, and starts no more', async () => {

@@ -13,15 +13,21 @@ export class Lane implements LaneMarks {
   slow = false;
   roomy = false;
   inFlight = 0;
-  maxConcurrency = Infinity;
+  limit = Infinity;
   /** Leases that have ended since the last turn began. */
   ended = 0;
   /** Whether anything has happened to it since idle lanes were last forgotten. */
   used = true;
+  /** How long its latest requests took. */
+  usualMs = Infinity;
   /** The earliest due time heard of since the last turn began, which that turn may not have seen. */
   private heardOfMs = Infinity;
 
   constructor(readonly endpointId: string) {}
+
+  timed(durationMs: number): void {
+    this.usualMs = this.usualMs === Infinity ? durationMs : 0.9 * this.usualMs + 0.1 * durationMs;
+  }
 
   hearOf(dueAtMs: number): void {
     this.heardOfMs = Math.min(this.heardOfMs, dueAtMs);
@@ -37,6 +43,7 @@ export class Lane implements LaneMarks {
 
   learn(report: LaneReport): void {
     this.revision = report.revision;
+    this.limit = report.limit;
     this.roomy = report.roomy && !report.more;
     this.leaseMark = report.leaseMark ?? this.leaseMark;
     this.liveMarkMs = this.raise(this.liveMarkMs, report.liveHeadMs);

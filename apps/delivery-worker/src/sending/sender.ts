@@ -18,7 +18,7 @@ export interface Sent extends EndedAttempt {
   startedAtMs: number;
 }
 
-type NotSent = Omit<UnsentLease, 'lease'>;
+export type NotSent = Omit<UnsentLease, 'lease'>;
 
 /** Makes one attempt. */
 @Injectable()
@@ -32,6 +32,15 @@ export class Sender {
     private readonly clock: Clock,
     private readonly log: Log,
   ) {}
+
+  /** Reads the payload of a lease that has to wait, together with the rest of its turn's. `send` sees any failure. */
+  prepare(lease: LeasedMessage): void {
+    if (lease.payload) return;
+    this.payloads.read(lease).then(
+      (payload) => (lease.payload = payload),
+      () => undefined,
+    );
+  }
 
   /** Never rejects. A fault of Waybill's own gives the lease back, and counts against neither endpoint nor message. */
   async send(lease: LeasedMessage, turn: { revision: number; worker: string }): Promise<Sent | NotSent> {

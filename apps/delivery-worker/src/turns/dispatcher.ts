@@ -12,6 +12,7 @@ import { Reporter } from '../reporting/reporter';
 import { EndpointCache } from '../sending/endpoint-cache';
 import { Sender } from '../sending/sender';
 import type { Sent } from '../sending/sender';
+import { type Ended, Flights } from './flights';
 import { Pacer } from './pacer';
 import { TurnTaker } from './turn-taker';
 
@@ -28,25 +29,29 @@ export class Dispatcher {
   private readonly board = new LaneBoard();
   private readonly pacer = new Pacer();
   private readonly alarms: Alarms;
+  private readonly flights: Flights;
   private readonly leases = new Set<LeasedMessage>();
   private attempts: Sent[] = [];
   private unsent: (UnsentLease & { lease: LeasedMessage })[] = [];
   private isTurning = false;
   private recordTimer?: NodeJS.Timeout;
-  private overdueTimer?: NodeJS.Timeout;
   private onSettled: (() => void)[] = [];
 
   constructor(
     private readonly turns: TurnTaker,
-    private readonly sender: Sender,
     private readonly endpoints: EndpointCache,
     private readonly reporter: Reporter,
     private readonly lifecycle: Lifecycle,
     private readonly log: Log,
+    sender: Sender,
     clock: Clock,
     settings: CoreSettings,
   ) {
     this.slots = new Slots(settings.maxPayloadBytes);
+    this.flights = new Flights(sender, this.slots, lifecycle.signal, {
+      onEnded: (lane, ended) => this.onEnded(lane, ended),
+      onOverdue: (slots) => this.onOverdue(slots),
+    });
     this.alarms = new Alarms(clock, (endpointId) => this.wake(endpointId, Infinity));
     lifecycle.signal.addEventListener('abort', () => this.alarms.clear());
   }
@@ -55,7 +60,7 @@ export class Dispatcher {
   wake(endpointId: string, dueAtMs: number, { evenIfFull = false } = {}): void {
     const lane = this.board.get(endpointId);
     lane.hearOf(dueAtMs);
-    if (lane.inFlight >= lane.maxConcurrency && !evenIfFull) return;
+    if (lane.inFlight >= lane.limit && !evenIfFull) return;
     this.board.want(lane);
     this.turn();
   }
@@ -131,6 +136,8 @@ export class Dispatcher {
 
     for (const report of lanes) {
       const lane = this.board.get(report.endpointId);
+      // What was leased ahead goes out only under the rules that it was leased by.
+      if (report.revision !== lane.revision || report.opensAtMs !== null) this.flights.giveBack(lane);
       lane.learn(report);
       if (report.opensAtMs !== null) this.alarms.set(lane.endpointId, report.opensAtMs);
       if (!report.more) continue;
@@ -138,51 +145,32 @@ export class Dispatcher {
       else this.board.wantOnceBytesAreFree(lane);
     }
 
-    const takenAtMs = performance.now();
+    const turn = { worker, takenAtMs: performance.now() };
     for (const lease of leases) {
-      const lane = this.board.get(lease.endpointId);
-      void this.send(
-        lease,
-        lane,
-        { endpointId: lane.endpointId, bytes: lease.payloadBytes, takenAtMs, slow: lane.slow },
-        worker,
-      );
+      this.leases.add(lease);
+      this.flights.add(this.board.get(lease.endpointId), lease, turn);
     }
-    if (leases.length > 0) this.watchForOverdue();
   }
 
-  private async send(lease: LeasedMessage, lane: Lane, slot: Slot, worker: string): Promise<void> {
-    this.leases.add(lease);
-    this.slots.take(slot);
-    lane.inFlight++;
-
-    const result = await this.sender.send(lease, { revision: lane.revision, worker });
-
-    lane.inFlight--;
-    this.slots.release(slot);
+  private onEnded(lane: Lane, ended: Ended): void {
     if (this.slots.inUse.fast === 0) this.pacer.allAnswered();
-    if ('next' in result) {
-      const { verdict, retryAtMs } = result.next;
-      this.attempts.push(result);
-      lane.maxConcurrency = result.endpoint.maxConcurrency;
-      this.board.setSlow(lane, verdict !== 'delivered' || result.durationMs >= SLOW_AFTER_MS);
+    if ('next' in ended) {
+      const { verdict, retryAtMs } = ended.next;
+      this.attempts.push(ended);
+      lane.timed(ended.durationMs);
+      this.board.setSlow(lane, verdict !== 'delivered' || ended.durationMs >= SLOW_AFTER_MS);
       if (retryAtMs !== undefined) this.alarms.set(lane.endpointId, retryAtMs);
     } else {
-      this.unsent.push({ ...result, lease });
+      this.unsent.push(ended);
+      lane.hearOf(ended.dueAtMs);
     }
     this.board.leaseEnded(lane);
     if (lane.roomy && !lane.slow && !this.lifecycle.signal.aborted) this.turnSoon();
     else this.turn();
   }
 
-  // Marking a lane slow only when its attempt ends would come too late: hanging lanes would fill the fast slots first.
-  private watchForOverdue(): void {
-    this.overdueTimer ??= setTimeout(() => {
-      this.overdueTimer = undefined;
-      const overdue = this.slots.demoteOverdue(performance.now());
-      for (const slot of overdue) this.board.setSlow(this.board.get(slot.endpointId), true);
-      if (overdue.length > 0) this.turn();
-      if (this.slots.inUse.fast > 0) this.watchForOverdue();
-    }, SLOW_AFTER_MS / 10).unref();
+  private onOverdue(slots: Slot[]): void {
+    for (const { endpointId } of slots) this.board.setSlow(this.board.get(endpointId), true);
+    this.turn();
   }
 }

@@ -1,6 +1,6 @@
 import { restAfter } from './pacer';
 
-const lanes = (count, fields = {}) => Array(count).fill({ slow: false, inFlight: 1, maxConcurrency: 10, ...fields });
+const lanes = (count, fields = {}) => Array(count).fill({ slow: false, inFlight: 1, limit: 10, ...fields });
 
 it.each([
   { name: 'light traffic never rests', lanes: lanes(3), turnMs: 9, want: undefined },

@@ -14,7 +14,7 @@ export interface Rest {
 /** A turn has a fixed cost, and one for each lane, so under load a short rest makes for fewer and fuller turns. */
 export function restAfter(lanes: readonly Lane[], turnMs: number): Rest | undefined {
   // Otherwise the first answer of a busy lane would get a turn to itself, and the others would wait behind it.
-  if (lanes.some((lane) => !lane.slow && lane.inFlight > 1 && lane.inFlight >= lane.maxConcurrency)) {
+  if (lanes.some((lane) => !lane.slow && lane.inFlight > 1 && lane.inFlight >= lane.limit)) {
     return { ms: Math.min(turnMs, LONGEST_LINGERING_MS), untilAnswered: true };
   }
   if (lanes.length < WIDE_TURN_LANES || lanes.length >= MOST_LANES) return undefined;

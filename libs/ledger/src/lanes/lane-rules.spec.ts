@@ -4,6 +4,7 @@ import { ensurePartitions } from '../database';
 import { setEndpointState } from './lane-actions';
 import { laneHeads, sweepLanes } from './lane-heads';
 import { idsOf, openLane } from './ledger.fixture';
+import { LARGE_PAYLOAD_BYTES } from './turn';
 import { explainWaits } from './waits';
 
 describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
@@ -61,6 +62,47 @@ describe.each(DATABASE_KINDS)('on $name', ({ embedded }) => {
       const room = { fast: 250, slow: 0 };
       const { leases, lanes } = await lane.worker.take({ byteRooms: { small: room, large: room } });
       expect([leases.length, lanes[0].more]).toEqual([2, true]);
+    });
+
+    it('keeps small payloads going past a large one that has no room, and serves every lane before any twice', async () => {
+      const [first, second] = [await openLane(db), await openLane(db)];
+      await first.publish(1, { body: Buffer.alloc(LARGE_PAYLOAD_BYTES + 1) });
+      const [firsts, seconds] = [
+        await first.publish(3, { body: Buffer.alloc(100) }),
+        await second.publish(3, { body: Buffer.alloc(100) }),
+      ];
+      const { leases, lanes } = await first.worker.take({
+        lanes: [first.request(), second.request()],
+        byteRooms: { small: { fast: 300, slow: 0 }, large: { fast: 0, slow: 0 } },
+      });
+      expect(idsOf(leases)).toEqual([firsts[0], seconds[0], seconds[1]]);
+      expect(lanes).toMatchObject([{ more: true }, { more: true }]);
+    });
+
+    it('leases ahead to a worker that has the lane alone, and to no other until it holds less than the limit', async () => {
+      const lane = await openLane(db, { maxConcurrency: 3 });
+      await lane.publish(20);
+      const other = await lane.joinWorker();
+      const { leases, lanes } = await lane.worker.take({ ahead: 4 });
+      expect([leases.length, lanes[0].limit]).toEqual([7, 3]);
+
+      const ended = (count) => leases.splice(0, count).map((lease) => lane.answer(lease, 200));
+      await lane.worker.turn(ended(4), 0);
+      expect((await other.take({ ahead: 4 })).leases).toHaveLength(0);
+      await lane.worker.turn(ended(1), 0);
+      expect((await other.take({ ahead: 4 })).leases).toHaveLength(1);
+      expect((await lane.worker.take({ ahead: 4, attempts: ended(2) })).leases).toHaveLength(2);
+    });
+
+    it.each([
+      { name: 'has a rate', fields: { ratePerSecond: 1000 }, memory: {} },
+      { name: 'has just failed', fields: {}, memory: { consecutiveFailures: 1 } },
+      { name: 'is ramping up', fields: { maxConcurrency: 9 }, memory: { ramp: 3 } },
+    ])('leases nothing ahead in a lane that $name', async ({ fields, memory }) => {
+      const lane = await openLane(db, { maxConcurrency: 3, ...fields });
+      await db.prisma.lane.update({ where: { endpointId: lane.endpointId }, data: memory });
+      await lane.publish(20);
+      expect((await lane.worker.take({ ahead: 4 })).leases).toHaveLength(3);
     });
 
     it('holds everything while paused, and leaves that time out of the queue wait', async () => {

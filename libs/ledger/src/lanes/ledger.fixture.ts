@@ -38,19 +38,20 @@ export async function openLane(db, fields = {}) {
     };
   }
 
+  const marks = { leaseMark: 0, liveMarkMs: 0, backgroundMarkMs: 0 };
+  const request = (fields = {}) => ({ endpointId, quota: 100, slow: false, ended: 0, ...marks, ...fields });
+
   async function joinWorker() {
     const id = uniqueId('worker');
     await beat(db, { id, service: 'delivery-worker' });
-    const take = ({ attempts = [], unsent = [], quota = 100, ...turn } = {}) =>
+    const take = ({ attempts = [], unsent = [], quota = 100, ahead = 0, ...turn } = {}) =>
       takeTurn(db, {
         worker: id,
         epoch: 0,
         nowMs: clock.now(),
         attempts,
         unsent,
-        lanes: [
-          { endpointId, quota, slow: false, ended: attempts.length, leaseMark: 0, liveMarkMs: 0, backgroundMarkMs: 0 },
-        ],
+        lanes: [request({ quota, ahead, ended: attempts.length })],
         byteRooms: { small: ROOM, large: ROOM },
         ...turn,
       });
@@ -66,6 +67,7 @@ export async function openLane(db, fields = {}) {
     worker,
     joinWorker,
     publish,
+    request,
     answer,
     /** Answers all that may be sent now, and returns what was sent. */
     async drain(statusCode, retryAfter) {

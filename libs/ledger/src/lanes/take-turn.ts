@@ -97,6 +97,7 @@ function unsentRow({ lease, dueAtMs, cancel }: UnsentLease): object {
 function writeLane(row: RowWriter, lane: LaneRequest): void {
   row.text(lane.endpointId);
   row.integer(lane.quota);
+  row.integer(lane.ahead ?? 0);
   row.boolean(lane.slow);
   row.integer(lane.ended);
   row.bigint(lane.leaseMark);

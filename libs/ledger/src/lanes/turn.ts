@@ -67,6 +67,8 @@ export interface LaneRequest extends LaneMarks {
   endpointId: string;
   /** The most to lease. */
   quota: number;
+  /** How many it may hold beyond the lane's limit, to start as others end. Granted only where it has the lane alone. */
+  ahead?: number;
   slow: boolean;
   /** How many of its leases end in this turn. */
   ended: number;
@@ -92,6 +94,8 @@ export interface Turn {
 export interface LaneReport {
   endpointId: string;
   revision: number;
+  /** The most requests that may be on the wire. */
+  limit: number;
   /** It could have given more, had the worker had room. */
   more: boolean;
   /** It has slots to spare and no keys, so no message waits for one of its requests to be recorded. */

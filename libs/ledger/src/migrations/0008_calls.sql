@@ -33,7 +33,7 @@ create type ended_attempt as (
 );
 
 create type lane_request as (
-  endpoint_id text, quota integer, slow boolean, ended integer,
+  endpoint_id text, quota integer, ahead integer, slow boolean, ended integer,
   lease_mark bigint, live_mark timestamptz, background_mark timestamptz
 );
 
@@ -47,6 +47,6 @@ create type due_head as (
 create type lane_offer as (
   endpoint_id text, heads due_head[], more boolean, slow boolean, probing boolean, was_full boolean,
   held_until timestamptz, opens_at timestamptz, paced_from timestamptz, spacing float8,
-  revision bigint, active boolean, unfinished boolean, roomy boolean,
+  revision bigint, most integer, active boolean, unfinished boolean, roomy boolean,
   oldest_turn bigint, live_head timestamptz, background_head timestamptz
 );

@@ -6,7 +6,7 @@ create or replace function lease_messages(
 ) language plpgsql as $$
 declare
   v_turn bigint := nextval('turns');
-  v_offered record := offer_heads(p_now, v_turn, p_lanes);
+  v_offered record := offer_heads(p_now, p_worker, v_turn, p_lanes);
   v_offers lane_offer[] := v_offered.o_offers;
   v_leaves_trace boolean;
 begin
@@ -38,7 +38,7 @@ begin
   from unnest(v_offers) as o
   cross join lateral (select paced_from + make_interval(secs => nullif(cardinality(heads), 0) * spacing)) as paced (next_send_at)
   cross join lateral (select
-    endpoint_id as "endpointId", revision, more or (unfinished and active) as more, roomy,
+    endpoint_id as "endpointId", revision, most as "limit", more or (unfinished and active) as more, roomy,
     coalesce(oldest_turn, case when cardinality(heads) > 0 then v_turn end) as "leaseMark",
     milliseconds(live_head) as "liveHeadMs", milliseconds(background_head) as "backgroundHeadMs",
     case when active and greatest(opens_at, next_send_at) > p_now

@@ -1,10 +1,14 @@
 -- What each lane's rules allow to start now. Concurrency, rate, rest and breaker are all decided here, under the
 -- lanes' locks, so they are exact for any number of workers.
 --
+-- A worker that has a lane to itself may lease ahead of the limit. It keeps to the limit on the wire, and no other
+-- worker gets a lease until it holds fewer than the limit again.
+--
 -- The worker's marks say where a lane's live rows begin. Without them, a transaction held open anywhere in the
 -- database would make every turn wade through the dead rows that vacuum may not remove.
 create or replace function offer_heads(
-  p_now timestamptz, p_turn bigint, p_lanes lane_request[], out o_offers lane_offer[], out o_bytes numeric
+  p_now timestamptz, p_worker text, p_turn bigint, p_lanes lane_request[],
+  out o_offers lane_offer[], out o_bytes numeric
 ) language plpgsql as $$
 declare
   c_rate_slack constant interval := '20 milliseconds';
@@ -12,7 +16,7 @@ begin
   select array_agg(row(
       w.endpoint_id, d.heads[:w.quota], d.count > w.quota, w.slow, lane.probing, lane.live + w.ended >= lane.most,
       greatest(lane.opens_at, lane.unblocked_at), lane.opens_at, lane.paced_from, lane.spacing,
-      lane.revision, lane.active, lane.unfinished, not lane.ordered and d.count < room.free,
+      lane.revision, lane.most, lane.active, lane.unfinished, not lane.ordered and d.count < room.free,
       lane.oldest_turn, d.live_head, d.background_head
     )::lane_offer), sum(d.bytes)
   into o_offers, o_bytes
@@ -20,11 +24,12 @@ begin
   cross join lateral (
     select e.revision, e.ordered, e.state = 'active' as active, l.catching_up or l.freeing_keys as unfinished,
       l.unblocked_at, l.next_probe_at is not null as probing, held.*,
+      l.consecutive_failures = 0 and l.ramp is null and e.rate_per_second is null as plain,
       case when l.next_probe_at is not null then 1 else least(e.max_concurrency, l.ramp) end as most,
       lane_opens_at(l.next_probe_at, l.resting_until, l.next_send_at, e.rate_per_second) as opens_at,
       greatest(l.next_send_at, p_now - c_rate_slack) as paced_from, send_spacing(e.rate_per_second) as spacing
     from endpoints e, lanes l, (
-      select count(*) as live, min(turn) as oldest_turn from leases
+      select count(*) as live, min(turn) as oldest_turn, bool_or(worker <> p_worker) is true as shared from leases
       -- A mark ahead of the sequence comes from before a failover that lost commits.
       where endpoint_id = w.endpoint_id and turn >= case when w.lease_mark < p_turn then w.lease_mark else 0 end
     ) as held
@@ -32,7 +37,8 @@ begin
   ) as lane
   cross join lateral (
     select case when not lane.active or lane.opens_at > p_now then 0 else greatest(0, least(
-      lane.most - lane.live, floor(date_part('epoch', p_now - lane.paced_from) / lane.spacing) + 1
+      lane.most - lane.live + case when lane.plain and not lane.shared then w.ahead else 0 end,
+      floor(date_part('epoch', p_now - lane.paced_from) / lane.spacing) + 1
     ))::integer end as free
   ) as room
   cross join lateral (
