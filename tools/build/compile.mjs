@@ -17,8 +17,16 @@ export async function compileProject(project) {
   for (const file of filesUnder(to)) if (!outputs.has(file) && !file.endsWith('.tmp')) rmSync(file, { force: true });
   for (const [output, source] of outputs) {
     if (!isOutdated(output, source)) continue;
-    replace(output, source.endsWith('.ts') ? (await transformFile(source, options)).code : readFileSync(source));
+    replace(output, source.endsWith('.ts') ? await compile(source) : readFileSync(source));
   }
+}
+
+async function compile(source) {
+  const { code } = await transformFile(source, options);
+  // `export *` becomes a getter on a getter, which an event passes through dozens of times.
+  return /libs\/[^/]+\/src\/index\.ts$/.test(source)
+    ? `${code}module.exports = { __esModule: true, ...exports };\n`
+    : code;
 }
 
 function filesUnder(folder) {

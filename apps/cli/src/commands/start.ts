@@ -1,8 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
 import { SERVICE_NAMES, type ServiceName } from '@waybill/domain';
 import { CoreSettings, readSettings, SettingsError, startServices } from '@waybill/service';
 import { loadServices } from '../serving/load-services';
 import { superviseProcess } from '../serving/supervise-process';
+import { tuneCollector } from '../serving/tune-collector';
 import { welcome } from '../serving/welcome';
 
 export async function start(named: ServiceName[]): Promise<void> {
@@ -15,9 +15,7 @@ export async function start(named: ServiceName[]): Promise<void> {
     );
   }
 
-  // V8 counts passing buffers against a heap limit that it keeps barely above what is live, so under load it marked the
-  // whole heap several times a second: up to a quarter of a worker's time.
-  setFlagsFromString('--heap-growing-percent=150');
+  tuneCollector();
   const modules = await loadServices(services);
   const running = await superviseProcess(() => startServices({ modules, env: process.env }));
   if (!databaseUrl) await welcome(running);

@@ -7,7 +7,7 @@ import { Batches } from './batches';
  * A rollup row costs the database about ten times what an attempt does. With 10,000 busy endpoints at 7,000 attempts a
  * second, folding every 10 s cost it 10 µs an attempt, and every 30 s under 4 µs.
  */
-const REST_MS_PER_ROW = 0.75;
+const REST_MS_PER_ROW = 2;
 const LONGEST_REST_MS = 30 * SECOND_MS;
 
 /** Keeps the rollups current, and less so the more endpoints are busy. */

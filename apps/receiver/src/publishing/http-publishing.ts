@@ -51,7 +51,9 @@ export class HttpPublishing {
 
   private async publish(request: FastifyRequest<PublishRoute>, { target, traceparent }: Receipt): Promise<Stored[]> {
     const { headers, params, query } = request;
-    const identify = await this.identifierOf(readBearer(headers.authorization));
+    const secret = readBearer(headers.authorization);
+    if (secret === undefined) throw unauthorized();
+    const identify = TOKEN.test(secret) ? await this.byToken(secret) : this.byKey(secret);
     // Before the body, so that a stranger cannot make the receiver hold one.
     await this.cache.decide(target, (configuration) => authorize(identify, configuration));
     const labels = checkLabels(params['*'], {
@@ -61,7 +63,7 @@ export class HttpPublishing {
       contentType: headers['content-type'],
     });
 
-    return this.admission.withBody(target, request.raw, (body) =>
+    return await this.admission.withBody(target, request.raw, (body) =>
       this.intake.accept(target, (configuration) => {
         const authentication = `key:${authorize(identify, configuration).name}`;
         return this.publications.judge(configuration, { labels, body, authentication, traceparent });
@@ -69,15 +71,14 @@ export class HttpPublishing {
     );
   }
 
-  private async identifierOf(secret: string | undefined): Promise<Identify> {
-    if (secret === undefined) throw unauthorized();
+  private async byToken(secret: string): Promise<Identify> {
+    const actor = await this.authenticator.authenticate(secret);
+    return () => actor;
+  }
+
+  private byKey(secret: string): Identify {
     const hash = hexHashOfSecret(secret);
-    if (this.authenticator.isOperatorKey(hash)) return () => OPERATOR;
-    if (TOKEN.test(secret)) {
-      const actor = await this.authenticator.authenticate(secret);
-      return () => actor;
-    }
-    return ({ keys }) => keys.get(hash);
+    return this.authenticator.isOperatorKey(hash) ? () => OPERATOR : ({ keys }) => keys.get(hash);
   }
 }
 
