@@ -10,13 +10,13 @@ async function backlog({ left }) {
      select 'lane', false, now(), gen_random_uuid(), gen_random_uuid(), n from generate_series(1, 30000) as n`,
   );
   await db.query('delete from due where payload_bytes > $1', [left]);
+  await db.query('select pg_stat_force_next_flush()');
   const read = async (value) => Number((await db.query(`select ${value} as value`))[0].value);
   return { db, read, bytes: () => read(`pg_total_relation_size('due')`) };
 }
 
 it('vacuums a table whose rows have gone, then shrinks it and keeps the rest', async () => {
   const { db, read, bytes } = await backlog({ left: 5 });
-  await db.query('select pg_stat_force_next_flush()');
   await until(async () => {
     await vacuumChurned(db);
     return (
@@ -25,8 +25,10 @@ it('vacuums a table whose rows have gone, then shrinks it and keeps the rest', a
   });
   expect(await bytes()).toBeGreaterThan(3 * MB);
 
-  await shrinkEmptied(db, MB);
-  expect(await bytes()).toBeLessThan(MB / 10);
+  await until(async () => {
+    await shrinkEmptied(db, MB);
+    return (await bytes()) < MB / 10;
+  });
   expect(await read('(select sum(payload_bytes) from due)')).toBe(15);
 });
 

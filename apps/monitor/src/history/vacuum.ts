@@ -17,34 +17,44 @@ export async function vacuumChurned(db: Database): Promise<void> {
 }
 
 const BLOATED_BYTES = 64 * 1024 * 1024;
-/** Copying this many rows holds receipt and turns up for some tens of milliseconds. */
-const FEW_ROWS = 20_000;
-/** Dead rows are copied too while a transaction holds them. Under load, this many are a few vacuums' worth. */
-const MOST_ROW_VERSIONS = 100_000;
 const LOCK_NOT_AVAILABLE = '55P03';
+const QUERY_CANCELED = '57014';
+
+/** Copying this many holds receipt and turns up for some tens of milliseconds. A tally's row is a whole batch. */
+const fewRowsOf = (table: string): number => (table.endsWith('_tallies') ? 1000 : 20_000);
 
 /**
  * Rewrites the tables that a backlog or a held transaction has left large and nearly empty. Vacuum never shrinks an
  * index, and would go on reading all of it every few seconds.
  */
 export async function shrinkEmptied(db: Database, bloatedBytes = BLOATED_BYTES): Promise<void> {
-  const emptied = await db.query<{ name: string }>(
-    `select name from unnest($1::text[]) as name
-      where pg_stat_get_live_tuples(name::regclass) + pg_stat_get_dead_tuples(name::regclass) < $2
-        and pg_total_relation_size(name::regclass) > $3`,
-    [HOT_TABLES, MOST_ROW_VERSIONS, bloatedBytes],
+  for (const table of HOT_TABLES) {
+    const before = await measure(db, table);
+    if (before.bytes <= bloatedBytes || before.live >= fewRowsOf(table)) continue;
+    // What vacuum leaves is what a rewrite would have to copy, dead or alive.
+    await db.query(`vacuum (skip_locked) ${table}`);
+    const { live, dead } = await measure(db, table);
+    if (live + dead < fewRowsOf(table)) await rewrite(db, table);
+  }
+}
+
+async function measure(db: Database, table: string): Promise<{ bytes: number; live: number; dead: number }> {
+  const [row] = await db.query<{ bytes: number; live: number; dead: number }>(
+    `select pg_total_relation_size($1::regclass)::float8 as bytes,
+       pg_stat_get_live_tuples($1::regclass)::float8 as live, pg_stat_get_dead_tuples($1::regclass)::float8 as dead`,
+    [table],
   );
-  for (const { name } of emptied) {
-    await db
-      .transaction(async (tx) => {
-        // Everything queues behind the wait for this lock. By its index, the copy never visits the empty pages.
-        await tx.query(`set local lock_timeout = '100ms'; set local enable_seqscan = off`);
-        // The statistics are only estimates, and a crash resets them.
-        if ((await tx.query(`select from ${name} offset ${FEW_ROWS} limit 1`)).length > 0) return;
-        await tx.query(`cluster ${name} using ${name}_pkey`);
-      })
-      .catch((error: { code?: string }) => {
-        if (error.code !== LOCK_NOT_AVAILABLE) throw error;
-      });
+  return row ?? { bytes: 0, live: 0, dead: 0 };
+}
+
+/** All traffic queues behind its lock, so it gives up early, and is one query that commits whatever this process does. */
+async function rewrite(db: Database, table: string): Promise<void> {
+  try {
+    // By its index, the copy never visits the empty pages.
+    await db.query(`set local lock_timeout = '100ms'; set local statement_timeout = '500ms'; set local enable_seqscan = off;
+                    cluster ${table} using ${table}_pkey`);
+  } catch (error) {
+    const { code } = error as { code?: string };
+    if (code !== LOCK_NOT_AVAILABLE && code !== QUERY_CANCELED) throw error;
   }
 }
