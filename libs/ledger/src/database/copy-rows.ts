@@ -12,11 +12,12 @@ const HEADER_BYTES = 19;
 export function copyRows(pool: Pool, select: string): Promise<RawRow[]> {
   const copy = new CopyOut(`copy (${select}) to stdout (format binary)`);
   // The pool resolves once a query object has ended, though its types say that it returns the object.
-  return Promise.resolve(pool.query(copy)).then(() => copy.rows);
+  return Promise.resolve(pool.query(copy)).then(() => copy.copied);
 }
 
 class CopyOut extends Query {
-  readonly rows: RawRow[] = [];
+  // Not `rows`, which is an option of the driver's.
+  readonly copied: RawRow[] = [];
   private headerBytes = HEADER_BYTES;
 
   /** The protocol sends one message for each row, and a last one that counts -1 fields. */
@@ -33,6 +34,6 @@ class CopyOut extends Query {
       // A copy, since the driver reuses the chunk's memory.
       row.push(bytes === -1 ? null : Buffer.from(chunk.subarray(at, (at += bytes))));
     }
-    this.rows.push(row);
+    this.copied.push(row);
   }
 }

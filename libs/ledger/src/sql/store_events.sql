@@ -12,7 +12,7 @@ declare
   v_stale_shared boolean;
   v_claimed integer;
   v_repeated_keys claimed_key[];
-  v_repeats uuid[] := '{}';
+  v_repeats uuid[];
   v_earlier json;
   v_keyed_lanes text[];
   v_keyed uuid[];
@@ -37,13 +37,16 @@ begin
     if v_claimed < cardinality(p_keys) then
       select array_agg(k), array_agg(k.event_id) into v_repeated_keys, v_repeats from unnest(p_keys) as k
       where k.event_id is distinct from (select event_id from idempotency_keys where hash = k.hash and scope = k.scope);
+      p_events := array(select e from unnest(p_events) as e where id not in (select unnest(v_repeats)));
+      p_payloads := array(select p from unnest(p_payloads) as p where event_id not in (select unnest(v_repeats)));
+      p_messages := array(select m from unnest(p_messages) as m where event_id not in (select unnest(v_repeats)));
     end if;
   end if;
 
   with stored_events as (
     insert into events (id, account_id, source_id, type, version, idempotency_key, ordering_key, content_type, headers,
       authentication, remark, traceparent, payload_sha256, payload_bytes)
-    select * from unnest(p_events) where id <> all (v_repeats)
+    select * from unnest(p_events)
     returning account_id, source_id, type
   ), tallied as (
     insert into event_tallies (received_at, account_ids, source_ids, event_types)
@@ -54,23 +57,23 @@ begin
     select event_id, substring(p_bytes from starts_at for body_bytes), key_id,
       substring(p_bytes from starts_at + coalesce(body_bytes, 0) for view_bytes),
       case when masked_paths is not null then array(select json_array_elements_text(masked_paths)) end, blob_key
-    from unnest(p_payloads) where event_id <> all (v_repeats)
+    from unnest(p_payloads)
   ), made_due as (
     insert into due (endpoint_id, background, due_at, message_id, event_id, payload_bytes)
     select endpoint_id, false, p_now, id, event_id, payload_bytes from unnest(p_messages)
-    where not held and ordering_key is null and event_id <> all (v_repeats)
+    where not held and ordering_key is null
   ), stored_messages as (
     insert into messages (id, event_id, account_id, endpoint_id, event_type, payload_version, ordering_key, state,
       next_attempt_at)
     select id, event_id, account_id, endpoint_id, event_type, payload_version, ordering_key,
       case when held then 'held' else 'pending' end, case when not held and ordering_key is null then p_now end
-    from unnest(p_messages) where event_id <> all (v_repeats)
+    from unnest(p_messages)
     returning id, endpoint_id, ordering_key
   )
   select array_agg(id), array_agg(endpoint_id::text) into v_keyed, v_keyed_lanes
   from stored_messages where ordering_key is not null;
 
-  if v_repeats <> '{}' then v_earlier := count_duplicates(p_now, v_repeated_keys); end if;
+  if v_repeats is not null then v_earlier := count_duplicates(p_now, v_repeated_keys); end if;
 
   if v_keyed is not null then
     perform lock_lanes(v_keyed_lanes);
