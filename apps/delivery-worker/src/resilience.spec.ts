@@ -11,6 +11,13 @@ function gate() {
 
 afterEach(() => jest.restoreAllMocks());
 
+/** However slow this machine is. */
+function countLanesAsQuick() {
+  jest.spyOn(Lane.prototype, 'timed').mockImplementation(function () {
+    this.usualMs = 1;
+  });
+}
+
 const idsSeenBy = (consumer) => consumer.requests.map((request) => request.headers['webhook-id']);
 
 describe('two workers', () => {
@@ -68,10 +75,7 @@ describe('two workers', () => {
 
 it('keeps to the limit while it leases ahead, and gives back unsent what waited when the endpoint hangs', async () => {
   const worker = await startWorker(await testEnv({ AMQP_URL: undefined }));
-  // However slow this machine, the lane counts as quick.
-  jest.spyOn(Lane.prototype, 'timed').mockImplementation(function () {
-    this.usualMs = 1;
-  });
+  countLanesAsQuick();
   const waited = jest.spyOn(Sender.prototype, 'prepare');
   const released = gate();
   const endpoint = await worker.addEndpoint(({ index }) => (index < 20 ? 200 : released.opened), { maxConcurrency: 2 });
@@ -87,6 +91,20 @@ it('keeps to the limit while it leases ahead, and gives back unsent what waited 
   );
   expect([endpoint.consumer.peakConcurrency, endpoint.consumer.requests.length]).toEqual([2, 100]);
   expect(waited).toHaveBeenCalled();
+});
+
+it('starts nothing that it leased ahead once the endpoint has asked for a rest', async () => {
+  const worker = await startWorker(await testEnv({ AMQP_URL: undefined }));
+  countLanesAsQuick();
+  const rest = { status: 429, headers: { 'retry-after': '300' } };
+  const endpoint = await worker.addEndpoint(({ index }) => (index < 30 ? 200 : rest), { maxConcurrency: 1 });
+  await endpoint.publish(200);
+  await endpoint.attempted(31);
+  await worker.runDue();
+  expect([endpoint.consumer.requests.length, await endpoint.states()]).toEqual([
+    31,
+    { delivered: 30, retrying: 1, pending: 169 },
+  ]);
 });
 
 it('lets requests in flight finish and be recorded as it stops, and starts no more', async () => {

@@ -2682,7 +2682,7 @@ export interface components {
       nextProbeAt: string | null;
       /** @description The concurrency allowed now, which grows back after the breaker closes. */
       concurrency: number;
-      /** @description Requests on the wire. */
+      /** @description Messages that workers are sending, or have taken to send next. */
       inFlight: number;
       /** @description Messages that wait for a first attempt, a retry or a replay. */
       backlog: number;

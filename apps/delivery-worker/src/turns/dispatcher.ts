@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { Clock } from '@waybill/domain';
+import { Clock, SECOND_MS } from '@waybill/domain';
 import type { LaneRequest, LeasedMessage, TurnResult, UnsentLease } from '@waybill/ledger';
 import { CoreSettings, Lifecycle, Log } from '@waybill/service';
 import { Alarms } from '../lanes/alarms';
@@ -12,7 +12,7 @@ import { Reporter } from '../reporting/reporter';
 import { EndpointCache } from '../sending/endpoint-cache';
 import { Sender } from '../sending/sender';
 import type { Sent } from '../sending/sender';
-import { type Ended, Flights } from './flights';
+import { type Ended, Flights, toOldPlace } from './flights';
 import { Pacer } from './pacer';
 import { TurnTaker } from './turn-taker';
 
@@ -132,24 +132,37 @@ export class Dispatcher {
 
   private begin({ lanes, leases, worker }: TurnResult & { worker: string }, requests: LaneRequest[]): void {
     const served = new Set(leases.map((lease) => lease.endpointId));
-    for (const request of requests) if (request.quota === 0) served.add(request.endpointId);
-
-    for (const report of lanes) {
-      const lane = this.board.get(report.endpointId);
+    const reports = new Map(lanes.map((report) => [report.endpointId, report]));
+    for (const { endpointId, quota } of requests) {
+      const lane = this.board.get(endpointId);
+      const report = reports.get(endpointId);
       // What was leased ahead goes out only under the rules that it was leased by.
-      if (report.revision !== lane.revision || report.opensAtMs !== null) this.flights.giveBack(lane);
+      if (report?.revision !== lane.revision || report.opensAtMs !== null) this.flights.giveBack(lane);
+      if (!report) continue;
       lane.learn(report);
-      if (report.opensAtMs !== null) this.alarms.set(lane.endpointId, report.opensAtMs);
+      if (report.opensAtMs !== null) this.alarms.set(endpointId, report.opensAtMs);
       if (!report.more) continue;
-      if (served.has(lane.endpointId)) this.board.want(lane);
+      if (quota === 0 || served.has(endpointId)) this.board.want(lane);
       else this.board.wantOnceBytesAreFree(lane);
     }
 
+    const halted = this.failedAhead(requests);
     const turn = { worker, takenAtMs: performance.now() };
     for (const lease of leases) {
+      const lane = this.board.get(lease.endpointId);
       this.leases.add(lease);
-      this.flights.add(this.board.get(lease.endpointId), lease, turn);
+      lane.weighed(lease.payloadBytes);
+      if (halted.has(lane.endpointId)) this.onEnded(lane, toOldPlace(lease));
+      else this.flights.add(lane, lease, turn);
     }
+  }
+
+  /** The lanes that leased ahead in a turn during which one of their requests failed. The ledger has yet to hear of it. */
+  private failedAhead(requests: LaneRequest[]): Set<string> {
+    const failed = new Set(this.attempts.filter(({ errorClass }) => errorClass).map(({ lease }) => lease.endpointId));
+    return new Set(
+      requests.filter(({ endpointId, ahead }) => ahead && failed.has(endpointId)).map((it) => it.endpointId),
+    );
   }
 
   private onEnded(lane: Lane, ended: Ended): void {
@@ -157,7 +170,8 @@ export class Dispatcher {
     if ('next' in ended) {
       const { verdict, retryAtMs } = ended.next;
       this.attempts.push(ended);
-      lane.timed(ended.durationMs);
+      // A failure counts as a long request, so that the lane leases ahead again only after a run of successes.
+      lane.timed(verdict === 'delivered' ? ended.durationMs : SECOND_MS);
       this.board.setSlow(lane, verdict !== 'delivered' || ended.durationMs >= SLOW_AFTER_MS);
       if (retryAtMs !== undefined) this.alarms.set(lane.endpointId, retryAtMs);
     } else {

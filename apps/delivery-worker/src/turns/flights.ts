@@ -52,12 +52,12 @@ export class Flights {
     else this.waiting.set(lane, [flight]);
   }
 
-  /** Ends the lane's waiting leases unsent. They return to the head of the lane. */
+  /** Ends the lane's waiting leases unsent. */
   giveBack(lane: Lane): void {
     const waiting = this.waiting.get(lane);
     if (!waiting) return;
     this.waiting.delete(lane);
-    for (const flight of waiting) this.end(lane, flight, { dueAtMs: timeOfUuid(flight.lease.messageId) });
+    for (const flight of waiting) this.end(lane, flight, toOldPlace(flight.lease));
   }
 
   private async send(lane: Lane, flight: Flight): Promise<void> {
@@ -94,6 +94,11 @@ export class Flights {
       if (this.slots.inUse.fast > 0 || this.waiting.size > 0) this.watch();
     }, SLOW_AFTER_MS / 10).unref();
   }
+}
+
+/** Due since it was made, or for a retry since its time came, so that it does not go behind the lane's backlog. */
+export function toOldPlace(lease: LeasedMessage): Ended {
+  return { lease, dueAtMs: timeOfUuid(lease.messageId) };
 }
 
 function hasWaitedTooLong([oldest]: Flight[]): boolean {

@@ -41,7 +41,7 @@ export class EndpointHealthDto {
   @IntField('The concurrency allowed now, which grows back after the breaker closes.')
   concurrency!: number;
 
-  @IntField('Requests on the wire.')
+  @IntField('Messages that workers are sending, or have taken to send next.')
   inFlight!: number;
 
   @IntField('Messages that wait for a first attempt, a retry or a replay.')
