@@ -99,8 +99,8 @@ it('vacuums a hot table that has churned', async () => {
   expect(await vacuums()).toBe(0);
 
   await db.transaction(async (tx) => {
-    await tx.query(`insert into event_tallies (received_at, account_ids, source_ids, event_types)
-                    select now(), '{}', '{}', '{}' from generate_series(1, 3000)`);
+    await tx.query(`insert into event_tallies (event_ids, account_ids, source_ids, event_types)
+                    select '{}', '{}', '{}', '{}' from generate_series(1, 3000)`);
     // An idle session would report its dead rows only after ten seconds.
     await tx.query(`delete from event_tallies where account_ids = '{}'; select pg_stat_force_next_flush()`);
   });

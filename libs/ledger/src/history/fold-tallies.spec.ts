@@ -52,6 +52,19 @@ it('adds each attempt and event to its endpoint, source and type', async () => {
   ]);
 });
 
+it('counts an event in the hour that it was received, though its batch was written in the next', async () => {
+  const endpoint = await seed.endpoint(db);
+  const receivedAtMs = clock.now();
+  const early = traffic.event(endpoint, { type: 'straddling' });
+  clock.advance(HOUR_MS);
+  await traffic.store([early, traffic.event(endpoint, { type: 'straddling' })]);
+  await foldTallies(db);
+  expect(await seriesOf('event_type', 'straddling')).toMatchObject([
+    { events: 1, lastEventAtMs: clock.now() },
+    { events: 1, lastEventAtMs: receivedAtMs },
+  ]);
+});
+
 it('counts a transaction that commits after later ones have been folded', async () => {
   const endpoint = await seed.endpoint(db);
   await db.transaction(async (tx) => {

@@ -12,7 +12,7 @@ interface Tally {
 }
 
 interface EventTally extends Tally {
-  received_at: string;
+  event_ids: Uuid[];
 }
 
 interface AttemptTally extends Tally {
@@ -29,8 +29,7 @@ interface AttemptTally extends Tally {
 /** Moves event tallies into the batch, until it has `limit` events. True when none is left. */
 export function takeEventTallies(tx: Queryable, batch: RollupBatch, limit: number): Promise<boolean> {
   return take<EventTally>(tx, 'event_tallies', limit, (tally) => {
-    const receivedAtMs = Date.parse(tally.received_at);
-    for (const index of tally.account_ids.keys()) batch.addEvent(originAt(tally, index), receivedAtMs);
+    for (const [index, id] of tally.event_ids.entries()) batch.addEvent(originAt(tally, index), timeOfUuid(id));
   });
 }
 

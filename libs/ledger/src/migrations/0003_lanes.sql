@@ -107,7 +107,7 @@ create table attempt_tallies (
 
 create table event_tallies (
   id bigint generated always as identity primary key,
-  received_at timestamptz not null,
+  event_ids uuid[] compression lz4 not null,
   account_ids text[] compression lz4 not null,
   source_ids text[] compression lz4 not null,
   event_types text[] compression lz4 not null

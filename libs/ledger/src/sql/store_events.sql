@@ -47,10 +47,10 @@ begin
     insert into events (id, account_id, source_id, type, version, idempotency_key, ordering_key, content_type, headers,
       authentication, remark, traceparent, payload_sha256, payload_bytes)
     select * from unnest(p_events)
-    returning account_id, source_id, type
+    returning id, account_id, source_id, type
   ), tallied as (
-    insert into event_tallies (received_at, account_ids, source_ids, event_types)
-    select p_now, array_agg(account_id::text), array_agg(source_id::text), array_agg(type::text)
+    insert into event_tallies (event_ids, account_ids, source_ids, event_types)
+    select array_agg(id), array_agg(account_id::text), array_agg(source_id::text), array_agg(type::text)
     from stored_events having count(*) > 0
   ), stored_payloads as (
     insert into payloads (event_id, body, key_id, masked_view, masked_paths, blob_key)
