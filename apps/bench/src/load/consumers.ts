@@ -66,8 +66,12 @@ export class Consumers {
   }
 
   private count(endpoint: number, change: number): void {
-    const now = (this.concurrency.get(endpoint) ?? 0) + change;
-    this.concurrency.set(endpoint, now);
-    this.peakConcurrency.set(endpoint, Math.max(now, this.peakConcurrency.get(endpoint) ?? 0));
+    this.concurrency.set(endpoint, (this.concurrency.get(endpoint) ?? 0) + change);
+    if (change < 0) return;
+    // After all the sockets that are ready: one that was closed before this request was sent may be read after it.
+    setImmediate(() => {
+      const now = this.concurrency.get(endpoint) ?? 0;
+      this.peakConcurrency.set(endpoint, Math.max(now, this.peakConcurrency.get(endpoint) ?? 0));
+    });
   }
 }
