@@ -7,14 +7,12 @@ import { Keyring } from '@waybill/service';
 
 export interface Endpoint extends RetryPolicy {
   accountId: string;
-  maxConcurrency: number;
   target: Target;
 }
 
 interface Row extends RetryPolicy {
   id: string;
   accountId: string;
-  maxConcurrency: number;
   connectTimeoutMs: number;
   timeoutMs: number;
   sealedSecrets: Buffer;
@@ -60,7 +58,7 @@ export class EndpointCache {
   private async read(ids: string[]): Promise<Map<string, Row>> {
     this.nextLoad = undefined;
     const rows = await this.db.query<Row>(
-      `select e.id, e.account_id as "accountId", e.max_concurrency as "maxConcurrency",
+      `select e.id, e.account_id as "accountId",
          e.connect_timeout_ms as "connectTimeoutMs", e.timeout_ms as "timeoutMs", e.retry_schedule as "retrySchedule",
          e.permanent_statuses as "permanentStatuses", e.sealed_secrets as "sealedSecrets",
          a.internal and not e.url_from_portal as "mayReachPrivate"
@@ -71,10 +69,10 @@ export class EndpointCache {
   }
 
   private prepare(row: Row): Endpoint {
-    const { accountId, maxConcurrency, retrySchedule, permanentStatuses, connectTimeoutMs, timeoutMs } = row;
+    const { accountId, retrySchedule, permanentStatuses, connectTimeoutMs, timeoutMs } = row;
     const secrets = this.keyring.openJson<EndpointSecrets>(row.sealedSecrets);
     const reach = row.mayReachPrivate ? 'private' : 'public';
     const target = prepareTarget({ ...secrets, reach, connectTimeoutMs, timeoutMs });
-    return { accountId, maxConcurrency, retrySchedule, permanentStatuses, target };
+    return { accountId, retrySchedule, permanentStatuses, target };
   }
 }

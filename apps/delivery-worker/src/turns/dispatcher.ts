@@ -1,7 +1,7 @@
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { Clock, SECOND_MS } from '@waybill/domain';
-import type { LaneRequest, LeasedMessage, TurnResult, UnsentLease } from '@waybill/ledger';
+import type { LaneRequest, LeasedMessage, TurnResult } from '@waybill/ledger';
 import { CoreSettings, Lifecycle, Log } from '@waybill/service';
 import { Alarms } from '../lanes/alarms';
 import type { Lane } from '../lanes/lane';
@@ -12,7 +12,7 @@ import { Reporter } from '../reporting/reporter';
 import { EndpointCache } from '../sending/endpoint-cache';
 import { Sender } from '../sending/sender';
 import type { Sent } from '../sending/sender';
-import { type Ended, Flights, toOldPlace } from './flights';
+import { type Ended, Flights, toOldPlace, type Unsent } from './flights';
 import { Pacer } from './pacer';
 import { TurnTaker } from './turn-taker';
 
@@ -32,7 +32,7 @@ export class Dispatcher {
   private readonly flights: Flights;
   private readonly leases = new Set<LeasedMessage>();
   private attempts: Sent[] = [];
-  private unsent: (UnsentLease & { lease: LeasedMessage })[] = [];
+  private unsent: Unsent[] = [];
   private isTurning = false;
   private recordTimer?: NodeJS.Timeout;
   private onSettled: (() => void)[] = [];

@@ -11,7 +11,8 @@ interface Flight extends Slot {
   worker: string;
 }
 
-export type Ended = Sent | (UnsentLease & { lease: LeasedMessage });
+export type Unsent = UnsentLease & { lease: LeasedMessage };
+export type Ended = Sent | Unsent;
 
 export interface FlightEvents {
   onEnded(lane: Lane, ended: Ended): void;
@@ -97,7 +98,7 @@ export class Flights {
 }
 
 /** Due since it was made, or for a retry since its time came, so that it does not go behind the lane's backlog. */
-export function toOldPlace(lease: LeasedMessage): Ended {
+export function toOldPlace(lease: LeasedMessage): Unsent {
   return { lease, dueAtMs: timeOfUuid(lease.messageId) };
 }
 

@@ -8,7 +8,7 @@ export function hashSecret(secret: string): Buffer<ArrayBuffer> {
   return hash('sha256', secret, 'buffer');
 }
 
-/** The same in hex, for a third of the cost of a new buffer. */
+/** The same in hex, which spares each request a new buffer. */
 export function hexHashOfSecret(secret: string): string {
   return hash('sha256', secret);
 }
